@@ -1,0 +1,18 @@
+from typing import Any
+
+import click
+
+from histnorm.cli import annotating
+
+
+@click.command()
+@annotating.arguments
+def normalise(**arguments: Any) -> None:
+    """Write FILE in modern spelling.
+
+    With no FILE, or with -, read standard input. Without --lang, the language is detected.
+    """
+    from histnorm.pipeline import Pipeline
+
+    request = annotating.Request(**arguments)
+    request.run(Pipeline(request.normaliser()))

@@ -1,0 +1,58 @@
+"""How well words were normalised."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import Levenshtein
+import numpy as np
+
+from histnorm.arrays import Flags
+from histnorm.errors import HistnormError
+
+
+@dataclass(frozen=True)
+class WordScores:
+    """Percentages, but for the counts. A score over no tokens is None."""
+
+    tokens: int
+    accuracy: float | None
+    character_error_rate: float | None
+    """Edit distance to the gold forms, over their length."""
+    precision: float | None
+    """Of the words that were changed, those that are right."""
+    recall: float | None
+    """Of the words that needed a change, those that are right."""
+    unseen_tokens: int | None = None
+    seen_accuracy: float | None = None
+    unseen_accuracy: float | None = None
+
+
+def evaluate(
+    gold: Iterable[tuple[str, str]], predicted: Sequence[str], seen: Collection[str] | None = None
+) -> WordScores:
+    """Score one predicted form for each gold pair. `seen` are the originals that were trained on."""
+    rows = list(gold)
+    if len(rows) != len(predicted):
+        raise HistnormError(f"{len(rows)} gold pairs, but {len(predicted)} predicted forms")
+    originals, wanted = [old for old, _ in rows], [new for _, new in rows]
+    right = equal(wanted, predicted)
+    errors, length = sum(map(Levenshtein.distance, wanted, predicted)), sum(map(len, wanted))
+    known = np.fromiter(map(set(seen or ()).__contains__, originals), bool, len(rows))
+    return WordScores(
+        tokens=len(rows),
+        accuracy=percent(right),
+        character_error_rate=100 * errors / length if length else None,
+        precision=percent(right[~equal(originals, predicted)]),
+        recall=percent(right[~equal(originals, wanted)]),
+        unseen_tokens=None if seen is None else int((~known).sum()),
+        seen_accuracy=percent(right[known]),
+        unseen_accuracy=None if seen is None else percent(right[~known]),
+    )
+
+
+def equal(these: Sequence[str], those: Sequence[str]) -> Flags:
+    return np.fromiter(map(str.__eq__, these, those), bool, len(these))
+
+
+def percent(hits: Flags) -> float | None:
+    return 100 * float(hits.mean()) if len(hits) else None

@@ -1,0 +1,140 @@
+"""Reading text from files, and writing files whole or not at all."""
+
+import codecs
+import hashlib
+import os
+import shutil
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+import webencodings
+
+from histnorm.errors import HistnormError
+
+PathLike = str | os.PathLike[str]
+
+_BLOCK_BYTES = 1 << 16
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a Word file, a workbook or another zip archive",
+    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    b"{\\rtf": "an RTF file",
+    b"\x1f\x8b": "a gzip archive",
+}
+
+
+@dataclass
+class Source:
+    """An input file, or standard input if the path is `-`."""
+
+    path: PathLike
+    encoding: str = "utf-8"
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path == "-" else os.fspath(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path).suffix.lower()
+
+    @property
+    def head(self) -> bytes:
+        """The first bytes. Looking at them does not use them up, even in a pipe."""
+        return self._opened[0]
+
+    def blocks(self) -> Iterator[bytes]:
+        """The bytes, in blocks of a fixed size."""
+        head, rest = self._opened
+        del self._opened
+        yield head
+        yield from rest
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces, with its line ends as they are. A byte-order mark wins."""
+        for signature, kind in _NOT_TEXT.items():
+            if self.head.startswith(signature):
+                raise HistnormError(f"{self.name}: this is {kind}; save it as plain text first")
+        line = 1
+        try:
+            fallback = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
+            for chunk in webencodings.iter_decode(self.blocks(), fallback, errors="strict")[0]:
+                if "\0" in chunk:
+                    line += chunk.count("\n", 0, chunk.index("\0"))
+                    raise HistnormError(
+                        f"{self.name}:{line}: a NUL character, so this is not text; "
+                        "if it was saved as UTF-16, add --encoding utf-16-le"
+                    )
+                line += chunk.count("\n")
+                yield chunk
+        except LookupError:
+            raise HistnormError(f"unknown encoding {self.encoding!r}") from None
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise HistnormError(
+                f"{self.name}:{line}: not valid {error.encoding.upper()}; name its encoding, "
+                "such as --encoding cp1252 if it was saved on Windows"
+            ) from None
+
+    def text(self) -> str:
+        return "".join(self.chunks())
+
+    @cached_property
+    def _opened(self) -> tuple[bytes, Iterator[bytes]]:
+        blocks = _read_blocks(self.path)
+        return next(blocks, b""), blocks
+
+
+def _read_blocks(path: PathLike) -> Iterator[bytes]:
+    if path == "-":
+        yield from iter(lambda: sys.stdin.buffer.read(_BLOCK_BYTES), b"")
+        return
+    with _explained(path), Path(path).open("rb") as file:
+        yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+
+
+@contextmanager
+def _explained(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise HistnormError(f"{os.fspath(path)}: {error.strerror or error}") from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only if the block ends without an error."""
+    with _explained(path):
+        if Path(path).exists() and not Path(path).is_file():  # a device or a pipe
+            with Path(path).open("wb") as device:
+                yield device
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{uuid.uuid4().hex}.histnorm-part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def sha256(path: PathLike) -> str:
+    with _explained(path), Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels and lexicons are kept. All of it can be rebuilt."""
+    return Path(os.environ.get("HISTNORM_CACHE") or platformdirs.user_cache_dir("histnorm"))

@@ -1,0 +1,11 @@
+"""File formats. They know nothing of models."""
+
+from importlib import import_module
+from types import ModuleType
+
+INPUTS = ("text", "tsv", "conllu", "tei", "page", "alto")
+OUTPUTS = (*INPUTS, "jsonl", "html")
+
+
+def module(name: str) -> ModuleType:
+    return import_module(f"histnorm.formats.{name}")

@@ -1,0 +1,34 @@
+"""One JSON object a token, with its candidates and its place. Output only."""
+
+import json
+from functools import cache
+
+from histnorm.formats.base import Options, Segment
+from histnorm.text.tokens import Batch, Candidate, Reading
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def write(segment: Segment, batch: Batch, options: Options) -> str:
+    readings = batch.readings or [(Candidate(word),) for word in batch.words]
+    fields = {"tag": batch.tags, "tag_confidence": batch.tag_confidences, **segment.places()}
+    columns = [list(map(cache(_opening), batch.words, readings))]
+    for name, values in fields.items():
+        if values:
+            encoded = {value: _field(name, value) for value in set(values)}
+            columns.append(list(map(encoded.__getitem__, values)))
+    closing = _field("file", segment.file) + "}\n"
+    return closing.join([*map("".join, zip(*columns)), ""])
+
+
+def _opening(word: str, reading: Reading) -> str:
+    """The object's first fields, which all tokens of a word share, without the closing brace."""
+    candidates = [{"form": form, "confidence": round(p, 4)} for form, p in reading]
+    best = {"text": word, "norm": reading[0].form, "confidence": candidates[0]["confidence"]}
+    return _encode(best | {"candidates": candidates})[:-1]
+
+
+def _field(name: str, value: object) -> str:
+    if value is None:
+        return ""
+    return f', "{name}": {value if type(value) is int else _encode(value)}'

@@ -1,0 +1,66 @@
+"""One token a line, and an empty line between sentences."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress, count
+from operator import not_
+
+from histnorm.files import Source
+from histnorm.formats.base import Options, Segment
+from histnorm.text.passage import cut
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch
+
+LINE_CUTS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n|\r(?=[^\n])"))
+"""Where a file of rows may be cut: after a sentence, or failing that after a row."""
+
+_OTHER_COLUMNS = re.compile(r"\t[^\n]*")
+
+
+@dataclass
+class RowSegment(Segment):
+    format = "tsv"
+    text: str
+    line: int
+
+    def read(self, tokeniser: Tokeniser) -> Batch:
+        text = self.text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+        self._cells = _OTHER_COLUMNS.sub("", text).split("\n")
+        self._filled = list(map(str.strip, self._cells))
+        self._blanks = list(compress(count(), map(not_, self._filled)))
+        breaks = dict.fromkeys(row - earlier for earlier, row in enumerate(self._blanks))
+        return Batch(list(compress(self._cells, self._filled)), list(breaks))
+
+    def patch(self, batch: Batch) -> str:
+        rows, lines, start = _rows(batch), [], 0
+        for earlier, blank in enumerate(self._blanks):
+            lines += rows[start : blank - earlier]
+            lines.append(self._cells[blank])
+            start = blank - earlier
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+        return newline.join([*lines, *rows[start:], ""])
+
+    def places(self) -> Mapping[str, Sequence[object]]:
+        return {"line": list(compress(count(self.line), self._filled))}
+
+
+def segments(source: Source, options: Options) -> Iterator[Segment]:
+    line = 1
+    for text in cut(source.chunks(), LINE_CUTS):
+        yield RowSegment(source.name, text, line)
+        line += text.count("\n")
+
+
+def write(segment: Segment, batch: Batch, options: Options) -> str:
+    rows = _rows(batch)
+    return "".join("\n".join(rows[sentence]) + "\n\n" for sentence in batch.sentences())
+
+
+def _rows(batch: Batch) -> list[str]:
+    columns = [batch.words, batch.norms]
+    if batch.tags:
+        columns.append(batch.tags)
+    if batch.tag_confidences:
+        columns.append(list(map("{:.4f}".format, batch.tag_confidences)))
+    return list(map("\t".join, zip(*columns)))

@@ -1,0 +1,36 @@
+"""A user's exceptions and lexicons."""
+
+from collections import Counter
+
+from histnorm.errors import HistnormError
+from histnorm.files import PathLike, Source
+from histnorm.formats import tables
+
+
+def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
+    """Read `original⇥normalised`. A word alone on its line is to stay as it is."""
+    source, exceptions = Source(path, encoding), {}
+    for line, cells in tables.rows(source):
+        if len(cells) > 2 or (cells and not cells[0]) or (len(cells) == 1 and " " in cells[0]):
+            raise HistnormError(f"{source.name}:{line}: expected a word, or original⇥normalised")
+        if cells:
+            exceptions[cells[0]] = cells[-1]
+    return exceptions
+
+
+def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
+    """Read one modern word a line, with or without its frequency in a second column."""
+    source = Source(path, encoding)
+    counts: dict[str, float] = Counter()  # type: ignore[assignment]
+    for line, cells in tables.rows(source):
+        if not cells:
+            continue
+        try:
+            word, count = cells if len(cells) > 1 else (cells[0], "1")
+            if not (word and 0 <= float(count) < float("inf")):
+                raise ValueError
+        except ValueError:
+            raise HistnormError(f"{source.name}:{line}: expected a word, or word⇥count") from None
+        counts[word] += float(count)
+    tables.report_unusable(source, [], len(counts), "one word a line")
+    return dict(counts)

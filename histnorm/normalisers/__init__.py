@@ -1,0 +1,1 @@
+"""Normalisers: one interface, several backends."""

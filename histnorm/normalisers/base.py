@@ -1,0 +1,210 @@
+"""The interface of every normaliser, and all that is done once around its three steps."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from histnorm.errors import HistnormError
+from histnorm.memo import Memo
+from histnorm.normalisers.guards import is_guarded
+from histnorm.store import Model, State
+from histnorm.text.case import copy_case
+from histnorm.text.folding import bare, compose, fold
+from histnorm.text.passage import Passage, passages
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch, Candidate, Reading, Token
+
+# Tokens from which a document's variety is judged. More is surer, and slower on a short file.
+SAMPLE_SIZE = 3000
+
+
+class Variety(NamedTuple):
+    """The language and the period of a document. A word has one reading in each."""
+
+    lang: str | None = None
+    period: str | None = None
+
+
+class Cased(str):
+    """A candidate's form that keeps its own case even though it is all lower case."""
+
+    __slots__ = ()
+
+
+class Normaliser(Model):
+    """A backend overrides `candidates`, and if it needs them `adapt`, `choose` and `fit`.
+
+    `exceptions` maps words to the forms they must get; a lower-case entry covers every case.
+    A change that is less sure than `min_confidence` is not made.
+    """
+
+    kind = "normaliser"
+    learns_from: ClassVar[str] = "pairs"
+    """What `fit` takes: `pairs`, or raw `text` as sentences of words."""
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        *,
+        exceptions: Mapping[str, str] | None = None,
+        min_confidence: float = 0.0,
+    ) -> None:
+        super().__init__(lang)
+        self.exceptions = {compose(old): new for old, new in (exceptions or {}).items()}
+        self.min_confidence = min_confidence
+        self._readings: dict[Variety, Memo[Reading]] = {}
+
+    # The steps of a backend
+
+    def fit(self, pairs: Iterable[tuple[str, str]]) -> Self:
+        raise HistnormError(f"{self.method} cannot be trained")
+
+    def adapt(self, sample: Sequence[str]) -> Variety:
+        """Judge a document from a sample of its words."""
+        return Variety(self.lang)
+
+    @abstractmethod
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        """For each distinct word, its candidates, best first. None leaves the word alone.
+
+        Words come composed, with their case and their `ſ`. A lower-case form gets the word's
+        capitals, unless it is `Cased`. A word's candidates must not depend on the other words.
+        """
+
+    def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
+        """Replace the `readings` of those tokens that the context decides otherwise."""
+
+    def knows(self, word: str) -> bool:
+        """Whether the model has learnt this word, which then goes before the guards."""
+        return False
+
+    def abbreviations(self) -> Collection[str]:
+        """The tokens that the model has seen with a full stop of their own."""
+        return ()
+
+    def state(self) -> State:
+        return {}
+
+    def restore(self, state: State) -> None:
+        pass
+
+    # For callers
+
+    def normalise(self, text: str) -> str:
+        """The text in modern spelling. Nothing but the changed words differs."""
+        return "".join(passage.normalised() for passage in self._annotated(text))
+
+    def tokens(self, text: str) -> list[Token]:
+        """The text's tokens, with their forms, candidates and offsets."""
+        return [token for passage in self._annotated(text) for token in passage.tokens()]
+
+    def normalise_words(self, words: Iterable[str]) -> list[str]:
+        """One form for each token of a text that is already tokenised."""
+        batch = Batch(list(words))
+        self.annotate(batch, self.variety_of(batch))
+        return batch.norms
+
+    def variety_of(self, batch: Batch) -> Variety:
+        """The variety of the document that begins with this batch."""
+        sample = batch.words[:: len(batch) // SAMPLE_SIZE + 1]
+        return self.adapt([compose(word) for word in sample if not is_guarded(word)])
+
+    def annotate(self, batch: Batch, variety: Variety) -> None:
+        """Set the batch's readings."""
+        by_type = self.read(batch.types, variety)
+        readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
+        if readings:
+            self.choose(batch, readings, variety)
+        if self.min_confidence:
+            self._hold_back(batch, readings)
+        if self.exceptions:
+            self._overrule(batch, readings)
+        batch.readings = readings
+
+    def read(self, words: Sequence[str], variety: Variety) -> list[Reading]:
+        """The readings of words out of context, through the guards and the cache."""
+        if variety not in self._readings:
+            self._readings[variety] = Memo(partial(self._read, variety))
+        return self._readings[variety](words)
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        listed = (word for word in self.exceptions if word[-1:] == "." and word[:1].isalpha())
+        return Tokeniser([*self.abbreviations(), *listed])
+
+    def settings(self) -> State:
+        shared = {"exceptions": self.exceptions, "min_confidence": self.min_confidence}
+        return super().settings() | shared
+
+    def forget(self) -> None:
+        """Drop what was cached. `fit` calls this, since the answers change."""
+        self._readings.clear()
+        self.__dict__.pop("tokeniser", None)
+
+    # Around every backend
+
+    def _annotated(self, text: str) -> Iterable[Passage]:
+        variety = None
+        for passage in passages(text, self.tokeniser):
+            variety = variety or self.variety_of(passage.batch)
+            self.annotate(passage.batch, variety)
+            yield passage
+
+    def _read(self, variety: Variety, tokens: list[str]) -> list[Reading]:
+        words = [compose(token.strip()) for token in tokens]
+        wanted = [word for word in dict.fromkeys(words) if not is_guarded(word) or self.knows(word)]
+        found = dict(zip(wanted, self.candidates(wanted, variety), strict=True)) if wanted else {}
+        return [dress(token, word, found.get(word, ())) for token, word in zip(tokens, words)]
+
+    def _hold_back(self, batch: Batch, readings: list[Reading]) -> None:
+        for index, reading in enumerate(readings):
+            if reading[0].confidence < self.min_confidence:
+                readings[index] = prefer(batch.words[index], reading)
+
+    def _overrule(self, batch: Batch, readings: list[Reading]) -> None:
+        forms = list(map(self._exception, batch.types))
+        listed = np.array([form is not None for form in forms], bool)[batch.type_ids]
+        for index in np.flatnonzero(listed).tolist():
+            for second in index, index + 1:  # an exception undoes a join that it is part of
+                if 0 < second < len(batch) and not readings[second][0].form:
+                    for part in second - 1, second:
+                        readings[part] = (Candidate(batch.words[part]),)
+        for index in np.flatnonzero(listed).tolist():
+            readings[index] = (Candidate(forms[batch.type_ids[index]] or ""),)
+
+    def _exception(self, token: str) -> str | None:
+        word = compose(token.strip())
+        for key in word, word.title() if word.isupper() else word, word.lower(), fold(word):
+            if (form := self.exceptions.get(key)) is not None:
+                if form == key != fold(word) or form == key == word.lower():
+                    return token
+                return form if key == word else copy_case(word, form)
+        return None
+
+
+def dress(token: str, word: str, candidates: Sequence[Candidate]) -> Reading:
+    """Give candidates the word's case, and let an unchanged form keep the token's own bytes."""
+    if not candidates:
+        return (Candidate(token),)
+    if token == word and word.islower():
+        return tuple(candidates)
+    unchanged = token if token == word else bare(token.strip())
+    merged: dict[str, float] = {}
+    for form, confidence in candidates:
+        if form.islower() and not isinstance(form, Cased):
+            form = copy_case(word, form)
+        form = token if form == unchanged else str(form)
+        merged[form] = merged.get(form, 0.0) + confidence
+    return tuple(map(Candidate._make, merged.items()))
+
+
+def prefer(form: str, reading: Reading, confidence: float | None = None) -> Reading:
+    """Put `form` first. With a new `confidence`, the other candidates share what is left."""
+    others = [candidate for candidate in reading if candidate.form != form]
+    if confidence is None:
+        return (Candidate(form, dict(reading).get(form, 0.0)), *others)
+    scale = (1 - confidence) / (sum(other.confidence for other in others) or 1)
+    return (Candidate(form, confidence), *(Candidate(f, p * scale) for f, p in others))

@@ -1,0 +1,113 @@
+"""What all backends that learn from pairs share: word memory, case, joins and periods."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Self
+
+from histnorm.errors import HistnormError
+from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.casing import Casing
+from histnorm.normalisers.guards import LONGEST_WORD
+from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
+from histnorm.normalisers.memory import Counts, Memory
+from histnorm.store import State
+from histnorm.text.folding import compose, fold
+from histnorm.text.pairs import Pairs
+from histnorm.text.tokens import Batch, Candidate, Reading
+from histnorm.text.word_alignment import by_word
+
+MODERN, TRAINED = "modern", "trained"
+
+
+class TrainedNormaliser(Normaliser):
+    """A subclass learns and proposes lower-case spellings; the rest is done here.
+
+    A document is of the `trained` period, unless it is plainly `modern` or `period` says so.
+    """
+
+    def __init__(
+        self, lang: str | None = None, *, period: str | None = None, **shared: Any
+    ) -> None:
+        super().__init__(lang, **shared)
+        self.period = period
+        self.memory = Memory({})
+        self._casing = Casing({}, [])
+        self._joins: Joins = {}
+
+    @abstractmethod
+    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
+        """Like `candidates`, but the forms are all lower case."""
+
+    def classify(self, forms: Sequence[str]) -> Sequence[int]:
+        """How the backend's dictionary has these forms, if it has one."""
+        return [0] * len(forms)
+
+    def fit(self, pairs: Iterable[tuple[str, str]]) -> Self:
+        """Learn from (original, modern) pairs of words or of sentences, in the text's order."""
+        self.remember(prepare(pairs))
+        return self
+
+    def remember(self, pairs: Pairs) -> None:
+        self.memory = Memory.of(pairs)
+        self._casing = Casing.learn(pairs, self.classify)
+        self._joins = learn_joins(pairs)
+        self.provenance |= {"pairs": len(pairs), "files": pairs.files}
+        self.forget()
+
+    def adapt(self, sample: Sequence[str]) -> Variety:
+        if not self.memory.forms:
+            raise HistnormError(
+                f"{self.method} needs a model: make one with `histnorm train PAIRS.tsv -o MODEL "
+                f"--method {self.method}` and give it with --model, or in Python call fit"
+            )
+        modern = self.period == MODERN or (
+            self.period != TRAINED and self.memory.finds_modern(sample)
+        )
+        return Variety(self.lang, MODERN if modern else TRAINED)
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        if variety.period == MODERN:
+            return [[Candidate(fold(word))] for word in words]
+        return self._casing.apply(words, self.spellings(words, variety), self.classify)
+
+    def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
+        if variety.period != MODERN:
+            if self._joins:
+                apply_joins(self._joins, batch, readings)
+            self._casing.keep_opening_capitals(batch, readings)
+
+    def knows(self, word: str) -> bool:
+        return word in self.memory
+
+    def abbreviations(self) -> Collection[str]:
+        return self.memory.abbreviations()
+
+    def settings(self) -> State:
+        return super().settings() | {"period": self.period}
+
+    def state(self) -> State:
+        return {"memory": self.memory.forms, "casing": self._casing, "joins": self._joins}
+
+    def restore(self, state: State) -> None:
+        self.memory = Memory(state["memory"])
+        self._casing = Casing(**state["casing"])
+        self._joins = state["joins"]
+
+
+def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
+    """Word pairs as backends see them."""
+    pairs = by_word(rows)
+    clean = {word: compose(word.strip()) for word in {*pairs.originals, *pairs.moderns}}
+    pairs = pairs.map(clean.__getitem__).where(
+        lambda old, new: 0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD
+    )
+    if not pairs:
+        raise HistnormError("there are no pairs to learn from")
+    return pairs
+
+
+def remembered(counts: Counts) -> list[Candidate]:
+    """Candidates from a word's counts, with some doubt left for a form that was not seen."""
+    total = sum(counts.values()) + 0.1
+    ranked = sorted(counts.items(), key=lambda item: -item[1])
+    return [Candidate(form, count / total) for form, count in ranked]

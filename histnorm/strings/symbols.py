@@ -1,0 +1,63 @@
+"""Strings as flat arrays of numbers, which is how kernels see them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from histnorm.arrays import Ints
+
+START, END = "\x02", "\x03"
+"""The marks before and after a word."""
+
+
+class Sequences(NamedTuple):
+    """Sequence `i` is `symbols[offsets[i]:offsets[i + 1]]`. A character is its code point."""
+
+    symbols: Ints
+    offsets: Ints
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> Self:
+        encoded = bytearray("".join(strings), "utf-32-le", "surrogatepass")
+        lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+        return cls(np.frombuffer(encoded, np.int32), offsets_of(lengths))
+
+    @classmethod
+    def marked(cls, words: Sequence[str]) -> Self:
+        """The words between `START` and `END`."""
+        return cls.of([START + word + END for word in words])
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Ints:
+        """For each symbol, the sequence that it is in."""
+        return np.repeat(np.arange(len(self.offsets) - 1), self.lengths)
+
+    def strings(self) -> list[str]:
+        text = self.symbols[: self.offsets[-1]].tobytes().decode("utf-32-le", "surrogatepass")
+        return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def slices(self, starts: Ints, ends: Ints) -> "Sequences":
+        """The stretches `symbols[start:end]`."""
+        offsets = offsets_of(ends - starts)
+        positions = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+        return Sequences(self.symbols[positions], offsets)
+
+    def take(self, rows: Ints) -> "Sequences":
+        return self.slices(self.offsets[rows], self.offsets[rows + 1])
+
+    def backwards(self) -> "Sequences":
+        """Each sequence reversed."""
+        mirror = np.repeat(self.offsets[:-1] + self.offsets[1:] - 1, self.lengths)
+        return Sequences(self.symbols[mirror - np.arange(len(mirror))], self.offsets)
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

@@ -1,0 +1,104 @@
+"""A trie in two flat arrays. It holds lexicons, edits, phrases and n-grams."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from histnorm.arrays import Ints
+from histnorm.compiled import inner, kernel
+from histnorm.strings.symbols import Sequences
+
+ROOT, MISSING = 0, -1
+
+
+class Trie(NamedTuple):
+    """Nodes are numbered level by level, and a node's children in the order of their labels.
+
+    The children of `node` are the nodes from `first_child[node]` up to `first_child[node + 1]`.
+    """
+
+    labels: Ints
+    first_child: Ints
+
+    @classmethod
+    def build(cls, sequences: Sequences) -> tuple[Self, Ints]:
+        """The trie of the sequences, and the node at which each of them ends."""
+        return cls.of_slices(sequences.symbols, sequences.offsets[:-1], sequences.lengths)
+
+    @classmethod
+    def of_slices(cls, symbols: Ints, starts: Ints, lengths: Ints) -> tuple[Self, Ints]:
+        """Like `build`, for stretches of `symbols` that may overlap."""
+        nodes = np.zeros(len(starts), np.int64)
+        keys, size = [np.zeros(0, np.int64)], 1
+        active = np.arange(len(starts))
+        while len(active := active[lengths[active] >= len(keys)]):
+            level = nodes[active] << 32 | symbols[starts[active] + len(keys) - 1]
+            order = np.argsort(level, kind="stable")  # already sorted by parent, so this is quick
+            active, level = active[order], level[order]
+            is_new = np.append(True, level[1:] != level[:-1])
+            nodes[active] = size + np.cumsum(is_new) - 1
+            keys.append(level[is_new])
+            size += len(keys[-1])
+        edges = np.concatenate(keys)
+        first_child = 1 + np.searchsorted(edges >> 32, np.arange(size + 1))
+        labels = np.append(MISSING, edges & 0xFFFFFFFF)
+        return cls(labels.astype(np.int32), first_child.astype(np.int32)), nodes
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @property
+    def parents(self) -> Ints:
+        return np.append(ROOT, np.repeat(np.arange(self.size), np.diff(self.first_child)))
+
+    def levels(self) -> Iterator[slice]:
+        """The nodes of depth 1, of depth 2, and so on."""
+        start = 1
+        while start < self.size:
+            yield slice(start, start := int(self.first_child[start]))
+
+    def find(self, sequences: Sequences) -> Ints:
+        """The node of each sequence, or `MISSING`."""
+        nodes = np.empty(len(sequences.offsets) - 1, np.int64)
+        _find(self, sequences, nodes)
+        return nodes
+
+    def spell(self, nodes: Ints) -> Sequences:
+        """The sequences that lead to the nodes."""
+        parents, columns = self.parents, [np.full(len(nodes), MISSING, np.int32)]
+        while nodes.any():
+            columns.append(self.labels[nodes])
+            nodes = parents[nodes]
+        table = np.stack(columns[::-1], axis=1)
+        return Sequences(table[table != MISSING], np.append(0, (table != MISSING).sum(1).cumsum()))
+
+
+@inner
+def child(trie: Trie, node: int, label: int) -> int:
+    """The node that `label` leads to from `node`, or `MISSING`."""
+    first = trie.first_child[node]
+    count = trie.first_child[node + 1] - first
+    while count > 1:  # a binary search without branches
+        half = count >> 1
+        first += half if trie.labels[first + half] <= label else 0
+        count -= half
+    return int(first) if count and trie.labels[first] == label else MISSING
+
+
+@inner
+def walk(trie: Trie, node: int, symbols: Ints, start: int, end: int) -> int:
+    """The node that `symbols[start:end]` lead to from `node`, or `MISSING`."""
+    for position in range(start, end):
+        node = child(trie, node, symbols[position])
+        if node == MISSING:
+            break
+    return node
+
+
+@kernel
+def _find(trie: Trie, sequences: Sequences, nodes: Ints) -> None:
+    symbols, offsets = sequences
+    for index in range(len(nodes)):
+        nodes[index] = walk(trie, np.int64(ROOT), symbols, offsets[index], offsets[index + 1])  # type: ignore[arg-type]

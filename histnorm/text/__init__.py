@@ -1,0 +1,1 @@
+"""Tokens, batches and running text: what formats and models have in common."""

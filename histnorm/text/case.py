@@ -1,0 +1,37 @@
+"""Carrying a word's capitals over to its modern form."""
+
+from enum import IntEnum
+
+import regex
+
+_PART = regex.compile(r"([-'’ ])")
+
+
+class Shape(IntEnum):
+    LOWER = 0
+    TITLE = 1
+    UPPER = 2
+
+
+def shape(word: str) -> Shape:
+    if word.isupper() and sum(map(str.isupper, word)) > 1:
+        return Shape.UPPER
+    return Shape.TITLE if word[:1].isupper() else Shape.LOWER
+
+
+def capitalise(form: str) -> str:
+    return form[:1].title() + form[1:]
+
+
+def copy_case(original: str, form: str) -> str:
+    """Give a lower-case form the capitals of the original."""
+    if original.islower():
+        return form
+    if form == original.lower():
+        return original
+    if shape(original) is Shape.UPPER:
+        return form.upper()
+    old_parts, new_parts = _PART.split(original), _PART.split(form)
+    if len(old_parts) == len(new_parts) > 1:
+        return "".join(map(copy_case, old_parts, new_parts))
+    return capitalise(form) if original[:1].isupper() else form

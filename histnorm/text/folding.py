@@ -1,0 +1,38 @@
+"""Spellings that differ only in their encoding or their letter shapes."""
+
+import unicodedata
+
+import regex
+
+_INVISIBLE = regex.compile("[\u00ad\u200c\u200d]")
+_EDITORIAL = regex.compile(r"(?<=\w)[\[⟨](\w+)[\]⟩]|[\[⟨](\w+)[\]⟩](?=\w)")
+_SMALL_E = regex.compile("(?<=[aouAOU])\u0364")
+_SMALL_O = regex.compile("(?<=[auAU])\u0366")
+_SHAPES = str.maketrans(
+    {"ſ": "s", "ꝛ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl"}
+    | {"ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
+)
+
+
+def bare(word: str) -> str:
+    """The word in NFC, without soft hyphens or an editor's brackets: `v[n]d` is `vnd`."""
+    if not word.isalpha():
+        word = _EDITORIAL.sub(r"\1\2", _INVISIBLE.sub("", word)) or word
+    return unicodedata.normalize("NFC", word)
+
+
+def compose(word: str) -> str:
+    """The word as backends see it: `bare`, with `oͤ` as `ö` and `uͦ` as `ů`."""
+    if not word.isalpha():
+        word = _SMALL_O.sub("\u030a", _SMALL_E.sub("\u0308", word))
+    return bare(word)
+
+
+def plain(word: str) -> str:
+    """The word in today's letter shapes: `ſ` is `s`, and ligatures are undone."""
+    return word if word.isascii() else word.translate(_SHAPES)
+
+
+def fold(word: str) -> str:
+    """The key under which all shapes and cases of a composed word meet."""
+    return plain(word.lower())

@@ -1,0 +1,61 @@
+"""Training data for normalisers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, compress
+from typing import Self
+
+
+@dataclass
+class Pairs:
+    """Originals with their modern forms, in the order of the text. Iterating gives 2-tuples."""
+
+    originals: list[str] = field(default_factory=list)
+    moderns: list[str] = field(default_factory=list)
+    breaks: list[int] = field(default_factory=list)
+    """The pairs before which a sentence ends."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file that they were read from, by its name."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        if isinstance(pairs, cls):
+            return pairs
+        rows = list(pairs)
+        return cls([old for old, _ in rows], [new for _, new in rows])
+
+    def __len__(self) -> int:
+        return len(self.originals)
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return zip(self.originals, self.moderns)
+
+    def __getitem__(self, rows: slice) -> "Pairs":
+        start, stop, _ = rows.indices(len(self))
+        breaks = [index - start for index in self.breaks if start < index < stop]
+        return Pairs(self.originals[start:stop], self.moderns[start:stop], breaks)
+
+    def __add__(self, other: "Pairs") -> "Pairs":
+        shifted = [len(self) + index for index in [0, *other.breaks]]
+        return Pairs(
+            self.originals + other.originals,
+            self.moderns + other.moderns,
+            sorted({*self.breaks, *shifted} - {0}),
+            self.files | other.files,
+        )
+
+    def map(self, respell: Callable[[str], str]) -> "Pairs":
+        """The pairs with a function applied to both sides."""
+        originals, moderns = list(map(respell, self.originals)), list(map(respell, self.moderns))
+        return replace(self, originals=originals, moderns=moderns)
+
+    def where(self, test: Callable[[str, str], bool]) -> "Pairs":
+        """The pairs that pass a test."""
+        kept = list(map(test, self.originals, self.moderns))
+        before = list(accumulate(kept, initial=0))
+        return replace(
+            self,
+            originals=list(compress(self.originals, kept)),
+            moderns=list(compress(self.moderns, kept)),
+            breaks=sorted({before[index] for index in self.breaks} - {0, before[-1]}),
+        )

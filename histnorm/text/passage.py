@@ -1,0 +1,127 @@
+"""Running text: cut into segments, read as a batch, and written back with only words changed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, compress, count, repeat
+
+import Levenshtein
+
+from histnorm.text.tokeniser import DIVISION, Tokeniser
+from histnorm.text.tokens import Batch, Candidate, Token
+
+# Characters in a segment. Longer ones repeat less work for each distinct word, but use more memory.
+SEGMENT_SIZE = 1 << 18
+
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\r[ \t]*\r")
+_CUTS = (
+    _BLANK_LINE,
+    re.compile(r"[.!?]\r?\n"),
+    re.compile(r"[.!?] "),
+    re.compile(r"[\w,;]\s(?=\S)"),
+    re.compile(r"\s"),
+)
+
+
+def cut(chunks: Iterable[str], places: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[str]:
+    """Regroup text into segments of one to two `SEGMENT_SIZE`s, whatever its chunks were.
+
+    A segment ends after the first of the `places` that it has. With none, it grows to the next.
+    """
+    text, start = "", 0
+    for chunk in chunks:
+        text, start = text[start:] + chunk, 0
+        while len(text) - start > 2 * SEGMENT_SIZE:
+            low, high = start + SEGMENT_SIZE, start + 2 * SEGMENT_SIZE
+            found = next(filter(None, (place.search(text, low, high) for place in places)), None)
+            if not (found := found or places[-1].search(text, max(low, len(text) - len(chunk)))):
+                break
+            yield text[start : found.end()]
+            start = found.end()
+    if text[start:]:
+        yield text[start:]
+
+
+class Passage:
+    """A stretch of running text that begins at `offset` in its document."""
+
+    def __init__(self, text: str, tokeniser: Tokeniser, offset: int = 0) -> None:
+        self._offset = offset
+        self._pieces = tokeniser.split(text)
+        gaps, words = self._pieces[::2], self._pieces[1::2]
+        self._divided: list[int] = []
+        if DIVISION.search(text):
+            self._divided = [i for i, word in enumerate(words) if "\n" in word or "\r" in word]
+            for index in self._divided:
+                words[index] = "".join(_divide(words[index])[::2])
+        blank = set(filter(_BLANK_LINE.search, set(gaps)))
+        breaks = list(compress(count(), map(blank.__contains__, gaps))) if blank else []
+        self.batch = Batch(words, breaks, gaps)
+
+    def normalised(self) -> str:
+        """The text with the batch's forms in place of its words."""
+        norms = self.batch.norms.copy()
+        for index in self._divided:
+            parts = _divide(self._pieces[2 * index + 1])
+            parts[::2] = distribute(norms[index], parts[::2])
+            norms[index] = "".join(parts)
+        return weave(self._pieces[::2], norms)
+
+    def spans(self) -> list[tuple[tuple[int, int], ...]]:
+        """Where each token stands in the document, in characters."""
+        edges = list(accumulate(map(len, self._pieces), initial=self._offset))
+        spans: list[tuple[tuple[int, int], ...]] = list(zip(zip(edges[1::2], edges[2::2])))
+        for index in self._divided:
+            parts = _divide(self._pieces[2 * index + 1])
+            inside = list(accumulate(map(len, parts), initial=edges[2 * index + 1]))
+            spans[index] = tuple(zip(inside[::2], inside[1::2]))
+        return spans
+
+    def tokens(self) -> list[Token]:
+        batch = self.batch
+        readings = batch.readings or [(Candidate(word),) for word in batch.words]
+        columns = batch.words, batch.norms, batch.confidences, readings, self.spans()
+        tags = batch.tags or repeat(None), batch.tag_confidences or repeat(None)
+        return list(map(Token, *columns, *tags))
+
+
+def passages(text: str, tokeniser: Tokeniser) -> Iterator[Passage]:
+    offset = 0
+    for segment in cut([text]):
+        yield Passage(segment, tokeniser, offset)
+        offset += len(segment)
+
+
+def weave(gaps: list[str], forms: list[str]) -> str:
+    """Put forms between gaps. A joined token's empty form takes the space before it along."""
+    pieces = [""] * (len(gaps) + len(forms))
+    pieces[::2], pieces[1::2] = gaps, forms
+    if "" in forms:
+        for index, form in enumerate(forms):
+            if not form and not {"\n", "\r"} & set(gaps[index]):
+                pieces[2 * index] = ""
+    return "".join(pieces)
+
+
+def distribute(form: str, parts: Sequence[str]) -> list[str]:
+    """Divide a modern form where its original was divided into `parts`."""
+    blocks = Levenshtein.opcodes("".join(parts), form)
+
+    def moved(position: int) -> int:
+        for _, old_start, old_end, new_start, new_end in blocks:
+            if old_start <= position < old_end:
+                return min(new_start + position - old_start, new_end)
+        return len(form)
+
+    edges = [0, *map(moved, accumulate(map(len, parts[:-1]))), len(form)]
+    return [form[start:end] for start, end in zip(edges, edges[1:])]
+
+
+def _divide(token: str) -> list[str]:
+    """A token's parts and divisions in turn. A hyphen before a capital belongs to the word."""
+    parts, start = [], 0
+    for division in DIVISION.finditer(token):
+        end = division.start()
+        end += token[end] == "-" and token[division.end()].isupper() and not token.isupper()
+        parts += [token[start:end], token[end : division.end()]]
+        start = division.end()
+    return [*parts, token[start:]]

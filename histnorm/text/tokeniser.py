@@ -1,0 +1,47 @@
+"""Cutting running text into tokens without losing a character."""
+
+from collections.abc import Iterable
+
+import regex
+
+_LETTER = r"[\w\p{Co}\p{No}\u00ad\u200c\u200d--_]"
+_BRACKETED = rf"(?:\[{_LETTER}{{1,12}}\]|⟨{_LETTER}{{1,12}}⟩)"
+
+# A hyphen that ends a line divides a word, unless it is shared, as in "sjö-⏎och landvägen".
+_NEWLINE = r"[ \t]*+(?:\r\n|[\r\n])[ \t]*+"
+_CONJUNCTION = r"(?:och|eller|und|vnd|oder|and|or|og|et|ou)\s"
+_DIVISION = rf"(?:-{_NEWLINE}(?!{_CONJUNCTION})|[¬⸗=\u00ad]{_NEWLINE})"
+
+_JOINER = r"[-:'’=⸗…·_@]|\.(?=[\p{Ll}\d])|(?<=\d),(?=\d)"
+_LETTERS = _LETTER.replace(r"\u00ad", "") + "++"
+_WORD = (
+    rf"(?:{_LETTERS}|{_BRACKETED}(?=\p{{L}}))"
+    rf"(?:(?=[^ ])(?:(?:{_DIVISION}(?=\p{{L}})|{_JOINER}|\u00ad)?{_LETTERS}"
+    rf"|(?!\[\d){_BRACKETED}))*+"
+)
+_URL = r"(?<=\b(?:https?|ftp))://[^\s<>\"]*[\w/]"
+_ELISION = r"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ])"
+_DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
+
+DIVISION = regex.compile(rf"[-¬⸗=\u00ad]{_NEWLINE}")
+"""The mark and the line break inside a token that was divided at the end of a line."""
+
+
+class Tokeniser:
+    """Splits at spaces and punctuation, but keeps `H:r`, `hufvu’t` and `iunkfro=wen` whole.
+
+    An elided `l’` or `qu’` is a token of its own. A full stop stays with the `abbreviations`,
+    which are given with it (`Kongl.`), in any case.
+    """
+
+    def __init__(self, abbreviations: Iterable[str] = ()) -> None:
+        self.abbreviations = frozenset(abbreviations)
+        listed = "|".join(map(regex.escape, sorted(self.abbreviations)))
+        stop = rf"|\.(?<=(?<![\w'’:-])(?i:{listed}))" if listed else ""
+        self._pattern = regex.compile(
+            rf"({_ELISION}|{_WORD}(?:{_URL}{stop})?|{_DOTTED_NUMERAL}|\S)", regex.V1
+        )
+
+    def split(self, text: str) -> list[str]:
+        """Gaps and tokens in turn, beginning and ending with a gap. They add up to the text."""
+        return self._pattern.split(text)

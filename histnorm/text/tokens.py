@@ -1,0 +1,123 @@
+"""Candidates, tokens, and the batch of columns that carries them through the pipeline."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from histnorm.arrays import Flags, Ints
+
+_ENDS_SENTENCE = frozenset(".!?")
+_CLOSES = frozenset(".!?…)]»”’\"'")
+_PRECEDES_CAPITAL = frozenset(".!?…:;¶([«»“”„‘’\"'-–—")
+
+
+class Candidate(NamedTuple):
+    """A modern form for a word, and the probability that it is the right one."""
+
+    form: str
+    confidence: float = 1.0
+
+
+Reading = tuple[Candidate, ...]
+"""The candidates for one token, the chosen one first. Tokens of one word share their reading."""
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A token of running text. `spans` has several parts where a line break divides the word."""
+
+    text: str
+    norm: str
+    confidence: float
+    candidates: Reading
+    spans: tuple[tuple[int, int], ...]
+    tag: str | None = None
+    tag_confidence: float | None = None
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+
+@dataclass
+class Batch:
+    """One segment of a document as parallel columns, with one entry for each token."""
+
+    words: list[str]
+    breaks: list[int] = field(default_factory=list)
+    """The tokens before which the format ends a sentence or a paragraph, in order."""
+    gaps: list[str] | None = None
+    """In running text, the space before each token, and then that after the last one."""
+    readings: list[Reading] | None = None
+    """Set by a normaliser. The second of two joined tokens has the empty form."""
+    tags: list[str] | None = None
+    tag_confidences: list[float] | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def norms(self) -> list[str]:
+        if self.readings is None:
+            return self.words
+        return [reading[0][0] for reading in self.readings]
+
+    @property
+    def confidences(self) -> list[float]:
+        if self.readings is None:
+            return [1.0] * len(self)
+        return [reading[0][1] for reading in self.readings]
+
+    @property
+    def types(self) -> list[str]:
+        """The distinct words, in order of appearance."""
+        return self._index[0]
+
+    @property
+    def type_ids(self) -> Ints:
+        """Each token's position in `types`."""
+        return self._index[1]
+
+    def where(self, test: Callable[[str], object]) -> Flags:
+        """Which tokens pass a test. It runs once for each distinct word."""
+        passed: Flags = np.fromiter(map(test, self.types), bool, len(self.types))[self.type_ids]
+        return passed
+
+    @cached_property
+    def openers(self) -> Flags:
+        """The tokens whose position alone would explain a capital letter."""
+        opens = np.ones(len(self) + 1, bool)
+        opens[1:] = self.where(_PRECEDES_CAPITAL.__contains__)
+        opens[self.breaks] = True
+        return opens[:-1]
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        """The first token of each sentence. A tagger's sentence splitter may set better ones."""
+        starts = {0, *self.breaks}
+        if gaps := self.gaps:
+            for index in np.flatnonzero(self.where(_ENDS_SENTENCE.__contains__)).tolist():
+                index += 1
+                while index < len(self) and not gaps[index] and self.words[index] in _CLOSES:
+                    index += 1
+                if index < len(self) and gaps[index] and not self.words[index][0].islower():
+                    starts.add(index)
+        return sorted(starts - {len(self)})
+
+    def sentences(self) -> Iterator[slice]:
+        return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
+
+    @cached_property
+    def _index(self) -> tuple[list[str], Ints]:
+        ids: dict[str, int] = defaultdict(count().__next__)
+        type_ids = np.fromiter(map(ids.__getitem__, self.words), np.int32, len(self))
+        return list(ids), type_ids
