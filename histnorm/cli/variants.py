@@ -1,0 +1,73 @@
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+import click
+
+from histnorm.cli import options
+from histnorm.errors import HistnormError
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option("--model", metavar="MODEL", help="A normaliser made by `histnorm train`.")
+@click.option("--method", metavar="NAME", help="Normaliser to use without a model.  [default: lev]")
+@options.lang
+@click.option("--corpus", multiple=True, metavar="FILE", help="Count here; may be repeated.")
+@click.option("--regex", is_flag=True, help="Print a regular expression for each WORD.")
+@options.as_json
+@options.encoding
+def variants(
+    words: tuple[str, ...],
+    model: str | None,
+    method: str | None,
+    lang: str | None,
+    corpus: tuple[str, ...],
+    regex: bool,
+    as_json: bool,
+    encoding: str,
+) -> None:
+    """List the attested spellings of each WORD, as word⇥spelling⇥count.
+
+    A proxinette model has the spellings of its own text. Other normalisers need --corpus.
+    """
+    from histnorm import registry
+    from histnorm.formats.corpus import read_sentences
+    from histnorm.variants import find_variants, pattern
+
+    texts: list[Iterable[list[str]]] = [read_sentences(path, encoding) for path in corpus]
+    if model:
+        normaliser = registry.load(model, "normaliser", **({"lang": lang} if lang else {}))
+        if method not in (None, normaliser.method):
+            raise HistnormError(f"{model}: this model is {normaliser.method}, not {method}")
+    elif corpus:
+        normaliser = registry.find("normaliser", method or "lev")(lang)
+        if normaliser.learns_from == "text":
+            texts = list(map(list, texts))
+            normaliser.fit(chain.from_iterable(texts))
+    else:
+        raise HistnormError("give --model, --corpus or both")
+
+    documents: Iterable[Mapping[str, int]] = (Counter(chain.from_iterable(t)) for t in texts)
+    if not corpus:
+        if not hasattr(normaliser, "attested"):
+            raise HistnormError(f"{model}: this model has no text of its own; add --corpus FILE")
+        documents = [normaliser.attested]
+    found = find_variants(words, normaliser, documents)
+
+    lines = []
+    for word, counts in found.items():
+        if not counts:
+            log.warning("%s: no spelling of it is attested", word)
+        if regex:
+            lines.append(pattern(counts or [word]))
+        else:
+            lines += (f"{word}\t{spelling}\t{count}" for spelling, count in counts.items())
+    if as_json:
+        entries = {w: {"spellings": c, "regex": pattern(c or [w])} for w, c in found.items()}
+        lines = [json.dumps(entries, ensure_ascii=False, indent=2)]
+    click.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
