@@ -3,14 +3,26 @@
 from functools import cached_property
 
 from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.taggers.base import Tagger
 from histnorm.text.passage import passages
+from histnorm.text.sentences import split_sentences
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch, Token
 
 
 class Pipeline:
-    def __init__(self, normaliser: Normaliser | None = None) -> None:
+    """Either stage may be None. `tag_confidences` asks for the probability of each tag."""
+
+    def __init__(
+        self,
+        normaliser: Normaliser | None = None,
+        tagger: Tagger | None = None,
+        *,
+        tag_confidences: bool = False,
+    ) -> None:
         self.normaliser = normaliser
+        self.tagger = tagger
+        self.tag_confidences = tag_confidences
 
     def __call__(self, text: str) -> list[Token]:
         tokens, variety = [], None
@@ -22,7 +34,9 @@ class Pipeline:
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
-        return self.normaliser.tokeniser if self.normaliser else Tokeniser()
+        """Keeps the abbreviations of both stages whole."""
+        own = self.normaliser.tokeniser if self.normaliser else Tokeniser()
+        return Tokeniser([*own.abbreviations, *self.tagger.abbreviations()]) if self.tagger else own
 
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
@@ -31,3 +45,9 @@ class Pipeline:
     def annotate(self, batch: Batch, variety: Variety) -> None:
         if self.normaliser:
             self.normaliser.annotate(batch, variety)
+        if self.tagger and batch.words:
+            if batch.gaps is not None:
+                batch.sentence_starts = split_sentences(batch)
+            self.tagger.annotate(batch, self.tag_confidences)
+        elif self.tagger:
+            batch.tags = []

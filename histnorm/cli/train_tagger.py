@@ -1,0 +1,59 @@
+from itertools import chain
+from typing import Any
+
+import click
+
+from histnorm.cli import options
+
+morph_table: Any = click.option(
+    "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
+)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
+@click.option("--method", default="hmm", show_default=True, metavar="NAME", help="Tagger.")
+@options.lang
+@click.option(
+    "--column", type=click.Choice(["upos", "xpos"]), help="CoNLL-U column to learn and to fill."
+)
+@morph_table
+@click.option("--pairs", multiple=True, metavar="FILE", help="neural: old and modern spellings.")
+@click.option("--raw", multiple=True, metavar="FILE", help="neural: untagged historical text.")
+@click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")
+@options.paper
+@options.seed
+@options.encoding
+def train_tagger(
+    files: tuple[str, ...],
+    output: str,
+    method: str,
+    morph_table: str | None,
+    pairs: tuple[str, ...],
+    raw: tuple[str, ...],
+    encoding: str,
+    **given: Any,
+) -> None:
+    """Learn a tagger from tagged text.
+
+    Each FILE is CoNLL-U, or has word⇥tag on a line and an empty line between sentences.
+    """
+    from histnorm import registry
+    from histnorm.formats.corpus import read_sentences
+    from histnorm.formats.pairs import read_pairs
+    from histnorm.formats.tagged import read_morph_table, read_tagged
+    from histnorm.text.pairs import Pairs
+    from histnorm.text.tagged import Tagged
+
+    options.refuse_to_overwrite(output, [*files, *pairs, *raw, morph_table])
+    backend = registry.find("tagger", method)
+    table = morph_table and read_morph_table(morph_table, encoding)
+    tagger = backend(**options.accepted(backend, method, morph_table=table, **given))
+    data = options.accepted(tagger.fit, method, pairs=pairs or None, raw=raw or None)
+    if pairs:
+        data["pairs"] = sum((read_pairs(path, encoding) for path in pairs), Pairs())
+    if raw:
+        data["raw"] = list(chain.from_iterable(read_sentences(path, encoding) for path in raw))
+    tagged = sum((read_tagged(path, given["column"], encoding) for path in files), Tagged())
+    tagger.fit(tagged, **data).save(output)

@@ -1,0 +1,113 @@
+"""Tagged text, as `word⇥tag` or CoNLL-U, and HunPos's morphological table."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from histnorm.errors import HistnormError
+from histnorm.files import PathLike, Source, sha256
+from histnorm.formats import conllu, tables
+from histnorm.formats.base import Options
+from histnorm.formats.detection import input_format
+from histnorm.text.tagged import Contracted, Tagged
+
+
+class TaggedWord(NamedTuple):
+    word: str
+    tag: str
+    """Empty if the row has none."""
+    line: int
+    sentence: int
+    """The line of the sentence's first word, or of the break before it."""
+    multiword: tuple[str, int] | None = None
+    """The form and the number of words of a multiword token that begins here."""
+
+
+def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-8") -> Tagged:
+    """Read sentences of (word, tag) pairs.
+
+    `column` chooses between CoNLL-U's `upos` and `xpos`. By default it is the first that has tags.
+    """
+    source = Source(path, encoding)
+    words, column = tagged_words(source, column)
+    tagged = Tagged(column=column)
+    for _, group in groupby((word for word in words if word.tag), lambda word: word.sentence):
+        sentence = list(group)
+        tagged.sentences.append([(word.word, word.tag) for word in sentence])
+        if any(word.multiword for word in sentence):
+            tagged.contracted.append(_contracted(sentence))
+    if Path(path).is_file():
+        tagged.files[Path(path).name] = sha256(path)
+    return tagged
+
+
+def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], str | None]:
+    """Every word with its line, and the CoNLL-U column that the tags were in."""
+    if input_format(source) == "conllu" or conllu.recognises(source):
+        segments = list(conllu.segments(source, Options()))
+        for name in [column] if column else ["upos", "xpos"]:
+            words = [word for segment in segments for word in _conllu_words(segment, name)]
+            if any(word.tag for word in words):
+                break
+        column, expected = name, f"a tag in the {(column or 'upos or xpos').upper()} column"
+    else:
+        words, expected = list(_table_words(source)), "two columns, word⇥tag"
+    untagged = [word.line for word in words if not word.tag]
+    tables.report_unusable(source, untagged, len(words) - len(untagged), expected)
+    return words, column
+
+
+def read_morph_table(path: PathLike, encoding: str = "utf-8") -> dict[str, list[str]]:
+    """Read `word⇥tag⇥tag…`. A word may have several rows."""
+    source = Source(path, encoding)
+    table: dict[str, list[str]] = {}
+    for line, cells in tables.rows(source):
+        if cells and (len(cells) < 2 or not cells[0]):
+            raise HistnormError(f"{source.name}:{line}: expected word⇥tag⇥tag…")
+        if cells:
+            table.setdefault(cells[0], []).extend(filter(None, cells[1:]))
+    tables.report_unusable(source, [], len(table), "word⇥tag⇥tag…")
+    return table
+
+
+def _table_words(source: Source) -> Iterator[TaggedWord]:
+    rows = list(tables.rows(source))
+    position, sentence = _tag_position([row.cells for row in rows if len(row.cells) > 2]), 0
+    for line, cells in rows:
+        if not cells:
+            sentence = line
+        else:
+            tag = cells[min(position, len(cells) - 1)] if len(cells) > 1 and cells[0] else ""
+            yield TaggedWord(cells[0], tag, line, sentence)
+
+
+def _tag_position(wide_rows: list[list[str]]) -> int:
+    """The third column, as `tag` writes it, unless the second has far fewer values than that.
+
+    It then is the tag, and the third is a lemma.
+    """
+    second, third = (len({cells[at] for cells in wide_rows}) for at in (1, 2))
+    return 1 if third > 2 * second else 2
+
+
+def _conllu_words(segment: conllu.ConlluSegment, column: str) -> Iterator[TaggedWord]:
+    batch = segment.parse()
+    tags, lines = segment.cells(column.upper()), segment.word_lines()
+    multiwords = {start: (form, end - start) for form, start, end in segment.multiwords}
+    for rows in batch.sentences():
+        for at in range(rows.start, rows.stop):
+            tag = "" if tags[at] == conllu.EMPTY else tags[at]
+            yield TaggedWord(batch.words[at], tag, lines[at], lines[rows.start], multiwords.get(at))
+
+
+def _contracted(sentence: list[TaggedWord]) -> Contracted:
+    tokens, contractions, at = list[tuple[str, str]](), [], 0
+    while at < len(sentence):
+        word = sentence[at]
+        form, size = word.multiword or (word.word, 1)
+        if word.multiword:
+            contractions.append(len(tokens))
+        tokens.append((form, word.tag))
+        at += max(size, 1)
+    return Contracted(tokens, contractions)

@@ -1,0 +1,1 @@
+"""Part-of-speech taggers: one interface, and the built-in trigram HMM."""

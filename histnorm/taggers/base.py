@@ -1,0 +1,89 @@
+"""The interface of every tagger."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any, Self
+
+from histnorm.errors import HistnormError
+from histnorm.store import Model, State
+from histnorm.text.tagged import UPOS, Sentence, Tagged
+from histnorm.text.tokens import Batch
+
+
+class Tagger(Model):
+    """A backend overrides `fit`, `annotate`, `state` and `restore`.
+
+    `column` is the CoNLL-U column that its tags go to. By default the training data decides.
+    """
+
+    kind = "tagger"
+
+    def __init__(self, lang: str | None = None, *, column: str | None = None) -> None:
+        super().__init__(lang)
+        if column not in (None, "upos", "xpos"):
+            raise HistnormError(f"the column is upos or xpos, not {column!r}")
+        self.column = column
+
+    # The steps of a backend
+
+    @abstractmethod
+    def fit(self, sentences: Iterable[Sentence]) -> Self:
+        """Learn from sentences of (word, tag) pairs, after passing them through `prepare`.
+
+        `train-tagger` gives `--pairs` and `--raw` to a `fit` that has parameters of those names.
+        """
+
+    @abstractmethod
+    def annotate(self, batch: Batch, confidences: bool = False) -> None:
+        """Set `batch.tags`, and on request `batch.tag_confidences`, with one entry a token.
+
+        `batch.words` is the original spelling, `batch.readings` is set if a normaliser has run,
+        and `batch.sentences()` gives the sentences, which may be of any length.
+        """
+
+    def abbreviations(self) -> Collection[str]:
+        """The words that had a full stop of their own in training, so that it stays with them."""
+        return ()
+
+    def sample(self) -> list[str]:
+        """Words that show the training text's spelling, if this tagger gains from a normaliser.
+
+        Where they are modern, `histnorm tag` normalises by default.
+        """
+        return []
+
+    def prepare(self, sentences: Iterable[Sentence]) -> Tagged:
+        """Check the training data, and record its column, size and files."""
+        tagged = Tagged.of(sentences)
+        if not (tags := tagged.tags):
+            raise HistnormError("there are no tagged words to learn from")
+        self.column = self.column or tagged.column or ("upos" if UPOS >= set(tags) else "xpos")
+        self.provenance |= {"tokens": len(tags), "tags": len(set(tags)), "files": tagged.files}
+        return tagged
+
+    def settings(self) -> State:
+        return super().settings() | {"column": self.column}
+
+    # For callers
+
+    def tag(self, words: Iterable[str]) -> list[str]:
+        """One tag for each word of a sentence."""
+        if isinstance(words, str):
+            raise HistnormError("tag takes a list of words; for text, use Pipeline(None, tagger)")
+        return self.tag_sentences([list(words)])[0]
+
+    def tag_sentences(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """Like `tag`, and much faster for many sentences."""
+        rows = list(sentences)
+        edges = list(accumulate(map(len, rows), initial=0))
+        batch = Batch(list(chain.from_iterable(rows)), edges)
+        if batch.words:
+            self.annotate(batch)
+        return [(batch.tags or [])[start:end] for start, end in pairwise(edges)]
+
+    def to_nltk(self) -> Any:
+        """This tagger as an nltk `TaggerI`."""
+        from histnorm.taggers.nltk_adapter import NLTKTagger
+
+        return NLTKTagger(self.tag_sentences)
