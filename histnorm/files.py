@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import os
+import re
 import shutil
 import sys
 import uuid
@@ -22,11 +23,15 @@ PathLike = str | os.PathLike[str]
 
 _BLOCK_BYTES = 1 << 16
 _NOT_TEXT = {
-    b"%PDF-": "a PDF file",
-    b"PK\x03\x04": "a Word file, a workbook or another zip archive",
-    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
-    b"{\\rtf": "an RTF file",
-    b"\x1f\x8b": "a gzip archive",
+    rb"%PDF-": "a PDF file",
+    rb"PK\x03\x04.*word/(?:document|_rels)": "a Word file",
+    rb"PK\x03\x04.*xl/(?:work|_rels)": "an Excel workbook",
+    rb"PK\x03\x04.*vnd\.oasis\.opendocument": "an OpenDocument file",
+    rb"PK\x03\x04": "a zip archive, such as a Word file",
+    rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    rb"\{\\rtf": "an RTF file",
+    rb"\x1f\x8b": "a gzip archive",
+    rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*": "an image",
 }
 
 
@@ -57,15 +62,18 @@ class Source:
         yield head
         yield from rest
 
+    def opening(self) -> str:
+        """Roughly how the text begins, to tell its format by."""
+        return str(webencodings.decode(self.head, self._codec(), errors="ignore")[0])
+
     def chunks(self) -> Iterator[str]:
         """The text in pieces, with its line ends as they are. A byte-order mark wins."""
         for signature, kind in _NOT_TEXT.items():
-            if self.head.startswith(signature):
-                raise HistnormError(f"{self.name}: this is {kind}; save it as plain text first")
+            if re.match(signature, self.head, re.DOTALL):
+                raise HistnormError(f"{self.name}: this is {kind}, not text; save it as plain text")
         line = 1
         try:
-            fallback = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
-            for chunk in webencodings.iter_decode(self.blocks(), fallback, errors="strict")[0]:
+            for chunk in webencodings.iter_decode(self.blocks(), self._codec(), errors="strict")[0]:
                 if "\0" in chunk:
                     line += chunk.count("\n", 0, chunk.index("\0"))
                     raise HistnormError(
@@ -74,17 +82,25 @@ class Source:
                     )
                 line += chunk.count("\n")
                 yield chunk
-        except LookupError:
-            raise HistnormError(f"unknown encoding {self.encoding!r}") from None
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
+            name = self.encoding if error.encoding == "charmap" else error.encoding
             raise HistnormError(
-                f"{self.name}:{line}: not valid {error.encoding.upper()}; name its encoding, "
+                f"{self.name}:{line}: not valid {name.upper()}; name its encoding, "
                 "such as --encoding cp1252 if it was saved on Windows"
             ) from None
+        except UnicodeError as error:
+            raise HistnormError(f"{self.name}:{line}: {error}; check --encoding") from None
 
     def text(self) -> str:
         return "".join(self.chunks())
+
+    def _codec(self) -> object:
+        try:
+            "a".encode(self.encoding)  # codecs such as base64 are refused here
+        except (LookupError, UnicodeError):
+            raise HistnormError(f"unknown encoding {self.encoding!r}") from None
+        return webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
 
     @cached_property
     def _opened(self) -> tuple[bytes, Iterator[bytes]]:
@@ -123,6 +139,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         try:
             with draft.open("xb") as file:
                 if target.exists():
+                    target.open("ab").close()  # a rename would ignore write protection
                     shutil.copymode(target, draft)
                 yield file
             draft.replace(target)

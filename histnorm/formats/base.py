@@ -24,6 +24,8 @@ class Options:
     """More TEI elements to leave alone."""
     choice: bool = False
     """Write TEI's `<choice>` instead of `<w norm>`."""
+    lang: str | None = None
+    """The language to annotate in TEI that declares several. By default, the document's own."""
 
 
 @dataclass

@@ -1,14 +1,32 @@
 """Which format a file is in, and which it is written in."""
 
+import re
+
+from histnorm.errors import HistnormError
 from histnorm.files import Source
 
 _SUFFIXES = {".tsv": "tsv", ".conllu": "conllu", ".conllup": "conllu"}
+_ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "PcGts": "page", "alto": "alto"}
+_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
+)
+_WITH_TAGS = {"text": "tsv", "page": "conllu", "alto": "conllu"}
 
 
 def input_format(source: Source) -> str:
-    return _SUFFIXES.get(source.suffix, "text")
+    if source.suffix in _SUFFIXES:
+        return _SUFFIXES[source.suffix]
+    root = _ROOT.match(source.opening())
+    if root and root[1] in _ROOTS:
+        return _ROOTS[root[1]]
+    if root and (source.suffix in (".xml", ".tei") or root[0].startswith("<?xml")):
+        raise HistnormError(
+            f"{source.name}: the root element is <{root[1]}>, so this is not TEI, PAGE or ALTO; "
+            "to read it as one of them or as text, add --from"
+        )
+    return "tei" if source.suffix in (".xml", ".tei") else "text"
 
 
 def output_format(read_as: str, tagged: bool) -> str:
     """The input's own format, unless that has no place for tags."""
-    return "tsv" if tagged and read_as == "text" else read_as
+    return _WITH_TAGS.get(read_as, read_as) if tagged else read_as

@@ -4,14 +4,30 @@ from pathlib import Path
 
 from histnorm.files import PathLike, Source, sha256
 from histnorm.formats import tables
+from histnorm.formats.columns import Column
+from histnorm.formats.detection import input_format
 from histnorm.text.pairs import Pairs
 from histnorm.text.word_alignment import by_word
 
 
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
-    """Read pairs of words. If the rows are sentences, their words are aligned."""
-    source, pairs, unusable = Source(path, encoding), Pairs(), []
-    for line, cells in tables.rows(source):
+    """Read pairs of words from a table or from TEI. Rows that are sentences are aligned by word."""
+    source = Source(path, encoding)
+    if input_format(source) == "tei":
+        from histnorm.formats.tei.training import edited_pairs
+
+        pairs = edited_pairs(source)
+    else:
+        pairs = _table_pairs(source)
+    pairs.breaks = sorted(set(pairs.breaks) - {0, len(pairs)})
+    if Path(path).is_file():
+        pairs.files[Path(path).name] = sha256(path)
+    return by_word(pairs)
+
+
+def _table_pairs(source: Source) -> Pairs:
+    pairs, unusable = Pairs(), []
+    for line, cells in tables.rows(source, Column.WORD, Column.NORM):
         if not cells:
             pairs.breaks.append(len(pairs))
         elif len(cells) > 1 and cells[0] and cells[1]:
@@ -20,7 +36,4 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
         else:
             unusable.append(line)
     tables.report_unusable(source, unusable, len(pairs), "two columns, original⇥normalised")
-    pairs.breaks = sorted(set(pairs.breaks) - {0, len(pairs)})
-    if Path(path).is_file():
-        pairs.files[Path(path).name] = sha256(path)
-    return by_word(pairs)
+    return pairs

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
-from histnorm.text.passage import Passage, cut, weave
+from histnorm.text.passage import Passage, cut, line_numbers, weave
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch
 
@@ -27,11 +25,9 @@ class TextSegment(Segment):
         return self._passage.normalised()
 
     def places(self) -> Mapping[str, Sequence[object]]:
-        spans = self._passage.spans()
-        starts, ends = [span[0][0] for span in spans], [span[-1][1] for span in spans]
-        newlines = np.flatnonzero(np.frombuffer(self.text.encode("utf-32-le"), np.int32) == 10)
-        lines = self.line + np.searchsorted(self.offset + newlines, starts)
-        return {"line": lines.tolist(), "start": starts, "end": ends}
+        starts, ends = self._passage.edges()
+        lines = line_numbers(self.text, starts - self.offset, self.line)
+        return {"line": lines, "start": starts.tolist(), "end": ends.tolist()}
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:

@@ -5,12 +5,13 @@ from collections import Counter
 from histnorm.errors import HistnormError
 from histnorm.files import PathLike, Source
 from histnorm.formats import tables
+from histnorm.formats.columns import Column
 
 
 def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     """Read `original⇥normalised`. A word alone on its line is to stay as it is."""
     source, exceptions = Source(path, encoding), {}
-    for line, cells in tables.rows(source):
+    for line, cells in tables.rows(source, Column.WORD, Column.NORM):
         if len(cells) > 2 or (cells and not cells[0]) or (len(cells) == 1 and " " in cells[0]):
             raise HistnormError(f"{source.name}:{line}: expected a word, or original⇥normalised")
         if cells:
@@ -22,7 +23,7 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
     """Read one modern word a line, with or without its frequency in a second column."""
     source = Source(path, encoding)
     counts: dict[str, float] = Counter()  # type: ignore[assignment]
-    for line, cells in tables.rows(source):
+    for line, cells in tables.rows(source, Column.WORD, Column.COUNT):
         if not cells:
             continue
         try:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress, count, repeat
+from itertools import accumulate, compress, count, pairwise, repeat
 
 import Levenshtein
+import numpy as np
 
+from histnorm.arrays import Ints
 from histnorm.text.tokeniser import DIVISION, Tokeniser
 from histnorm.text.tokens import Batch, Candidate, Token
 
 # Characters in a segment. Longer ones repeat less work for each distinct word, but use more memory.
 SEGMENT_SIZE = 1 << 18
+# Characters. A longer stretch without a space is still written back whole, but as several tokens.
+LONGEST_TOKEN = 1 << 22
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\r[ \t]*\r")
 _CUTS = (
@@ -19,26 +23,30 @@ _CUTS = (
     re.compile(r"[.!?] "),
     re.compile(r"[\w,;]\s(?=\S)"),
     re.compile(r"\s"),
+    re.compile(r"[;!?。，]|,(?=\D)"),
 )
 
 
 def cut(chunks: Iterable[str], places: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[str]:
     """Regroup text into segments of one to two `SEGMENT_SIZE`s, whatever its chunks were.
 
-    A segment ends after the first of the `places` that it has. With none, it grows to the next.
+    A segment ends after the first of the `places` that it has. With none, it grows to the next,
+    but running text is cut in any case after `LONGEST_TOKEN` characters.
     """
-    text, start = "", 0
+    text, start, held = "", 0, list[str]()
     for chunk in chunks:
         text, start = text[start:] + chunk, 0
         while len(text) - start > 2 * SEGMENT_SIZE:
             low, high = start + SEGMENT_SIZE, start + 2 * SEGMENT_SIZE
             found = next(filter(None, (place.search(text, low, high) for place in places)), None)
-            if not (found := found or places[-1].search(text, max(low, len(text) - len(chunk)))):
-                break
-            yield text[start : found.end()]
-            start = found.end()
-    if text[start:]:
-        yield text[start:]
+            end = found.end() if found else low
+            held.append(text[start:end])
+            start = end
+            if found or (places is _CUTS and len(held) * SEGMENT_SIZE > LONGEST_TOKEN):
+                yield "".join(held)
+                held.clear()
+    if rest := "".join([*held, text[start:]]):
+        yield rest
 
 
 class Passage:
@@ -48,11 +56,12 @@ class Passage:
         self._offset = offset
         self._pieces = tokeniser.split(text)
         gaps, words = self._pieces[::2], self._pieces[1::2]
-        self._divided: list[int] = []
+        self.divided: list[int] = []
+        """The tokens that have a line break inside."""
         if DIVISION.search(text):
-            self._divided = [i for i, word in enumerate(words) if "\n" in word or "\r" in word]
-            for index in self._divided:
-                words[index] = "".join(_divide(words[index])[::2])
+            self.divided = [i for i, word in enumerate(words) if "\n" in word or "\r" in word]
+            for index in self.divided:
+                words[index] = undivided(words[index])
         blank = set(filter(_BLANK_LINE.search, set(gaps)))
         breaks = list(compress(count(), map(blank.__contains__, gaps))) if blank else []
         self.batch = Batch(words, breaks, gaps)
@@ -60,17 +69,23 @@ class Passage:
     def normalised(self) -> str:
         """The text with the batch's forms in place of its words."""
         norms = self.batch.norms.copy()
-        for index in self._divided:
+        for index in self.divided:
             parts = _divide(self._pieces[2 * index + 1])
             parts[::2] = distribute(norms[index], parts[::2])
             norms[index] = "".join(parts)
         return weave(self._pieces[::2], norms)
 
+    def edges(self) -> tuple[Ints, Ints]:
+        """Where the tokens start and where they end in the document, in characters."""
+        lengths = np.fromiter(map(len, self._pieces), np.int64, len(self._pieces))
+        edges = self._offset + np.cumsum(lengths)
+        return edges[:-1:2], edges[1::2]
+
     def spans(self) -> list[tuple[tuple[int, int], ...]]:
         """Where each token stands in the document, in characters."""
         edges = list(accumulate(map(len, self._pieces), initial=self._offset))
         spans: list[tuple[tuple[int, int], ...]] = list(zip(zip(edges[1::2], edges[2::2])))
-        for index in self._divided:
+        for index in self.divided:
             parts = _divide(self._pieces[2 * index + 1])
             inside = list(accumulate(map(len, parts), initial=edges[2 * index + 1]))
             spans[index] = tuple(zip(inside[::2], inside[1::2]))
@@ -102,9 +117,22 @@ def weave(gaps: list[str], forms: list[str]) -> str:
     return "".join(pieces)
 
 
+def line_numbers(text: str, positions: Ints, first: int = 1) -> list[int]:
+    """The lines that these characters of a text are on."""
+    newlines = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.int32) == ord("\n"))
+    return list((first + np.searchsorted(newlines, positions)).tolist())
+
+
+def undivided(token: str) -> str:
+    """The word that a token is, without the hyphens and line breaks that divide it."""
+    return "".join(_divide(token)[::2])
+
+
 def distribute(form: str, parts: Sequence[str]) -> list[str]:
     """Divide a modern form where its original was divided into `parts`."""
-    blocks = Levenshtein.opcodes("".join(parts), form)
+    if form == (word := "".join(parts)):
+        return list(parts)
+    blocks = Levenshtein.opcodes(word, form)
 
     def moved(position: int) -> int:
         for _, old_start, old_end, new_start, new_end in blocks:
@@ -112,16 +140,21 @@ def distribute(form: str, parts: Sequence[str]) -> list[str]:
                 return min(new_start + position - old_start, new_end)
         return len(form)
 
-    edges = [0, *map(moved, accumulate(map(len, parts[:-1]))), len(form)]
-    return [form[start:end] for start, end in zip(edges, edges[1:])]
+    positions = map(moved, accumulate(map(len, parts[:-1])))
+    inner = (max(1, min(position, len(form) - 1)) for position in positions)  # no lone hyphen
+    return [form[start:end] for start, end in pairwise([0, *inner, len(form)])]
 
 
 def _divide(token: str) -> list[str]:
-    """A token's parts and divisions in turn. A hyphen before a capital belongs to the word."""
-    parts, start = [], 0
+    """A token's parts and divisions in turn.
+
+    A hyphen after a digit or before a capital belongs to the word: `1800-talet`, `Nord-Amerika`.
+    """
+    parts, start, capitals = [], 0, token.isupper()
     for division in DIVISION.finditer(token):
-        end = division.start()
-        end += token[end] == "-" and token[division.end()].isupper() and not token.isupper()
-        parts += [token[start:end], token[end : division.end()]]
-        start = division.end()
+        end, after = division.span()
+        if token[end] not in "¬\u00ad":
+            end += token[end - 1].isdigit() or (token[after : after + 1].isupper() and not capitals)
+        parts += [token[start:end], token[end:after]]
+        start = after
     return [*parts, token[start:]]

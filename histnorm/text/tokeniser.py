@@ -4,26 +4,33 @@ from collections.abc import Iterable
 
 import regex
 
+HYPHENS = "-‐¬⸗=\u00ad"
+"""The marks that divide a word at the end of a line."""
+PLACEHOLDER = "\ufffc"
+"""Stands in for a token that is already known."""
+
 _LETTER = r"[\w\p{Co}\p{No}\u00ad\u200c\u200d--_]"
 _BRACKETED = rf"(?:\[{_LETTER}{{1,12}}\]|⟨{_LETTER}{{1,12}}⟩)"
 
 # A hyphen that ends a line divides a word, unless it is shared, as in "sjö-⏎och landvägen".
 _NEWLINE = r"[ \t]*+(?:\r\n|[\r\n])[ \t]*+"
 _CONJUNCTION = r"(?:och|eller|und|vnd|oder|and|or|og|et|ou)\s"
-_DIVISION = rf"(?:-{_NEWLINE}(?!{_CONJUNCTION})|[¬⸗=\u00ad]{_NEWLINE})"
+_DIVISION = rf"(?:[-‐⸗=]{_NEWLINE}(?!{_CONJUNCTION})|[¬\u00ad]{_NEWLINE})"
 
-_JOINER = r"[-:'’=⸗…·_@]|\.(?=[\p{Ll}\d])|(?<=\d),(?=\d)"
+_JOINER = r"[-‐‑:'’=⸗…·_@]|\[(?:\.{1,5}|[…?])\]|\.(?=[\p{Ll}\d])|(?<=\d),(?=\d)"
 _LETTERS = _LETTER.replace(r"\u00ad", "") + "++"
 _WORD = (
     rf"(?:{_LETTERS}|{_BRACKETED}(?=\p{{L}}))"
-    rf"(?:(?=[^ ])(?:(?:{_DIVISION}(?=\p{{L}})|{_JOINER}|\u00ad)?{_LETTERS}"
+    rf"(?:(?=[^ ])(?:(?:{_DIVISION}(?=[\p{{L}}\p{{Co}}])|{_JOINER}|\u00ad)?{_LETTERS}"
     rf"|(?!\[\d){_BRACKETED}))*+"
 )
 _URL = r"(?<=\b(?:https?|ftp))://[^\s<>\"]*[\w/]"
-_ELISION = r"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ])"
+_ELISION = rf"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ{PLACEHOLDER}])"
 _DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
+# Most tokens are of this kind. Trying it first changes nothing but the speed.
+_PLAIN = r"[A-Za-zÀ-ÖØ-öø-ÿ]++(?=[ ,\n])|,"
 
-DIVISION = regex.compile(rf"[-¬⸗=\u00ad]{_NEWLINE}")
+DIVISION = regex.compile(rf"[{HYPHENS}]{_NEWLINE}")
 """The mark and the line break inside a token that was divided at the end of a line."""
 
 
@@ -39,9 +46,9 @@ class Tokeniser:
         listed = "|".join(map(regex.escape, sorted(self.abbreviations)))
         stop = rf"|\.(?<=(?<![\w'’:-])(?i:{listed}))" if listed else ""
         self._pattern = regex.compile(
-            rf"({_ELISION}|{_WORD}(?:{_URL}{stop})?|{_DOTTED_NUMERAL}|\S)", regex.V1
+            rf"({_PLAIN}|{_ELISION}|{_WORD}(?:{_URL}{stop})?|{_DOTTED_NUMERAL}|\S)", regex.V1
         )
 
     def split(self, text: str) -> list[str]:
         """Gaps and tokens in turn, beginning and ending with a gap. They add up to the text."""
-        return self._pattern.split(text)
+        return self._pattern.split(text, concurrent=False)

@@ -1,0 +1,92 @@
+"""ALTO. A string's modern form is an `ALTERNATIVE`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from histnorm.files import Source
+from histnorm.formats.base import Options, Segment
+from histnorm.formats.markup import Markup, escape, read_xml
+from histnorm.formats.ocr import LABEL, Block, Cell, OCRSegment
+from histnorm.text.tokeniser import HYPHENS
+
+_CATCHWORD = re.compile(r"catch|[ck]ustod|r[eé]clame", re.IGNORECASE)
+# An unlabelled catchword begins at least this far across the text, alone on the last line.
+_CATCHWORD_INDENT = 0.7
+
+
+@dataclass
+class ALTOSegment(OCRSegment):
+    format = "alto"
+
+    def blocks(self, markup: Markup) -> Iterator[Block]:
+        tags = markup.select(lambda tag: _CATCHWORD.search(tag.attributes.get("LABEL", "")))
+        labelled = {markup.get(tag, "ID") for tag in tags}
+        references = (markup.get(element, "REF") for element in markup.named("ElementRef"))
+        ranks = {name: rank for rank, name in enumerate(" ".join(references).split())}
+
+        def unlabelled(elements: list[int]) -> list[int]:
+            return [at for at in elements if labelled.isdisjoint(markup.get(at, "TAGREFS").split())]
+
+        for page in markup.named("Page").tolist():
+            name = markup.get(page, "PRINTED_IMG_NR") or markup.get(page, "PHYSICAL_IMG_NR")
+            blocks = markup.descendants(page, "TextBlock")
+            blocks.sort(key=lambda block: ranks.get(markup.get(block, "ID"), len(ranks)))
+            catchword = _catchword(markup, blocks)
+            for block in unlabelled(blocks):
+                lines = unlabelled(markup.children(block, "TextLine"))
+                yield Block(name, "", [_cells(markup, at) for at in lines if at != catchword])
+
+    def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
+        pieces = markup.pieces.copy()
+        for string, form in forms.items():
+            if any(markup.get(child, "PURPOSE") == LABEL for child in markup.children(string)):
+                continue
+            p, end = markup[string].prefix, markup.closers[string]
+            addition = f'<{p}ALTERNATIVE PURPOSE="{LABEL}">{escape(form)}</{p}ALTERNATIVE>'
+            if end == string:
+                pieces[string] = f"{pieces[string][:-2]}>{addition}</{p}String>"
+            else:
+                following = next(iter(markup.children(string, "Glyph")), end)
+                pieces[following] = addition + pieces[following]
+        return pieces
+
+
+def segments(source: Source, options: Options) -> Iterator[Segment]:
+    if text := read_xml(source):
+        yield ALTOSegment(source.name, text)
+
+
+def _cells(markup: Markup, line: int) -> list[Cell]:
+    strings = markup.children(line, "String")
+    cells = [
+        Cell(markup.get(at, "CONTENT"), at, markup.get(at, "ID") or markup.get(line, "ID"))
+        for at in strings
+    ]
+    if cells and not cells[-1].text.endswith(tuple(HYPHENS)):
+        if markup.get(strings[-1], "SUBS_TYPE") == "HypPart1":
+            cells.append(Cell("¬", None))
+        elif markup.children(line, "HYP"):
+            cells.append(Cell("-", None))
+    return cells
+
+
+def _catchword(markup: Markup, blocks: list[int]) -> int | None:
+    """The page's last line, if it is a single word at the foot, far to the right."""
+    lines = [line for block in blocks for line in markup.children(block, "TextLine")]
+    try:
+        left, top, width, height = zip(
+            *(
+                [float(markup.get(line, name)) for name in ("HPOS", "VPOS", "WIDTH", "HEIGHT")]
+                for line in lines
+            )
+        )
+    except ValueError:  # no lines, or no coordinates
+        return None
+    margin, right = min(left), max(map(float.__add__, left, width))
+    indented = left[-1] > margin + _CATCHWORD_INDENT * (right - margin)
+    text = " ".join(cell.text for cell in _cells(markup, lines[-1]))
+    is_word = len(re.findall(r"\w+", text)) == 1 and any(map(str.isalpha, text))
+    ends_sentence = text.rstrip().endswith((".", "!", "?"))
+    at_foot = top[-1] + height[-1] > max(top)
+    return lines[-1] if indented and at_foot and is_word and not ends_sentence else None

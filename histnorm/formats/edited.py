@@ -1,0 +1,40 @@
+"""Running text that was gathered from markup, where some words already have their form."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from histnorm.text.tokens import Batch, Candidate, Reading
+
+_CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
+
+
+@dataclass
+class EditedBatch(Batch):
+    """A batch in which the `given` forms stand, whatever readings a normaliser sets."""
+
+    given: dict[int, str] = field(default_factory=dict)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "readings" and value is not None:
+            self._overrule(value)
+        super().__setattr__(name, value)
+
+    def tighten(self, source_gaps: list[str], mark: str) -> None:
+        """Close the spaces inside punctuation that were only the layout, as its `mark` shows."""
+        gaps = self.gaps or []
+        before = np.flatnonzero(self.where(_CLOSING.__contains__))
+        after = np.flatnonzero(self.where(_OPENING.__contains__)) + 1
+        for index in [*before.tolist(), *after.tolist()]:
+            if gaps[index] == " " and mark in source_gaps[index]:
+                gaps[index] = ""
+
+    def _overrule(self, readings: list[Reading]) -> None:
+        for index in self.given:
+            for second in index, index + 1:  # a join with a given word is undone
+                if 0 < second < len(self) and not readings[second][0].form:
+                    for part in second - 1, second:
+                        readings[part] = (Candidate(self.words[part]),)
+        for index, form in self.given.items():
+            readings[index] = (Candidate(form),)

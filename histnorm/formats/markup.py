@@ -1,0 +1,191 @@
+"""XML as a flat list of pieces that add up to the file, so that additions change nothing else.
+
+lxml checks the document, but does not write it: it would respell quotes, entities and line ends.
+"""
+
+import html.entities
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from lxml import etree
+
+from histnorm.arrays import Flags, Ints
+from histnorm.errors import HistnormError
+from histnorm.files import Source
+
+UNKNOWN = "\ufffd"
+"""The text of an entity that is external, undeclared, or made of markup."""
+
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+_ASIDE = r"<!--.*?-->|<\?.*?\?>"
+_MARKUP = re.compile(
+    rf"""(<[^!?](?:[^>"']++|{_QUOTED})*+>|&[^;]++;|{_ASIDE}|<!\[CDATA\[.*?\]\]>"""
+    rf"""|<!DOCTYPE(?:[^\[>"']|{_QUOTED})*+(?:\[(?:{_ASIDE}|{_QUOTED}|[^\]])*+\]\s*)?>)""",
+    re.DOTALL,
+)
+_NAME = re.compile(r"<(/?)([^\s:/>]+:)?([^\s/>]+)")
+_ATTRIBUTE = re.compile(rf"\s([^\s=]+)\s*=\s*({_QUOTED})")
+_REFERENCE = re.compile(r"&[^;&]+;")
+_ENCODING = re.compile(r"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_PREDEFINED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
+_ESCAPES = str.maketrans(
+    {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;"}
+    | {chr(code): UNKNOWN for code in (*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF)}
+)
+# Characters. An entity with a longer value is not part of a word, and is not expanded.
+_LONGEST_ENTITY = 200
+
+
+class Tag(NamedTuple):
+    """One piece of markup. What is no tag has no name, and may stand for some `text`."""
+
+    name: str
+    prefix: str
+    step: int
+    """1 for a start tag, -1 for an end tag, and otherwise 0."""
+    attributes: dict[str, str]
+    text: str = ""
+
+
+def read_xml(source: Source) -> str:
+    """The document's text, declared as the UTF-8 that it will be written in."""
+    declared = _ENCODING.match(source.opening())
+    if declared and source.encoding == "utf-8" and not declared[1].upper().startswith("UTF-16"):
+        source.encoding = declared[1]
+    text = source.text()
+    if declared and declared[1].upper() != "UTF-8":
+        return f"{text[: declared.start(1)]}UTF-8{text[declared.end(1) :]}"
+    return text
+
+
+def escape(text: str) -> str:
+    """Text as it is written in content or between double quotes."""
+    return text.translate(_ESCAPES)
+
+
+class Markup:
+    """Text and markup in turn. An element is known by the number of its start tag's piece."""
+
+    def __init__(self, text: str, file: str) -> None:
+        self.text = text
+        self._entities = _check(text, file) | _PREDEFINED
+        self.pieces = _MARKUP.split(text)
+        numbers: dict[str, int] = defaultdict(count(1).__next__)
+        self._ids = np.zeros(len(self.pieces), np.int32)
+        self._ids[1::2] = np.fromiter(map(numbers.__getitem__, self.pieces[1::2]), np.int32)
+        self._tags = [Tag("", "", 0, {}), *map(self._parse, numbers)]
+        self.steps = self.per_piece(lambda tag: tag.step, np.int8)
+        self.depths = np.cumsum(self.steps, dtype=np.int16)
+        """How many elements are open after each piece."""
+        self.closers = np.arange(len(self.pieces))
+        """For each element, the piece that ends it."""
+        tags = np.flatnonzero(self.steps)
+        paired = tags[np.argsort(self.depths[tags] + (self.steps[tags] < 0), kind="stable")]
+        self.closers[paired[::2]] = paired[1::2]
+        self.root = next(self._elements(1, len(self.pieces)))
+
+    def __getitem__(self, piece: int) -> Tag:
+        return self._tags[self._ids.item(piece)]
+
+    def get(self, element: int, attribute: str, default: str = "") -> str:
+        return self[element].attributes.get(attribute, default)
+
+    def per_piece(self, value: Callable[[Tag], object], dtype: Any = object) -> Any:
+        """An array with a value for each piece. It is computed once for each distinct tag."""
+        return np.fromiter(map(value, self._tags), dtype, len(self._tags))[self._ids]
+
+    def select(self, test: Callable[[Tag], object]) -> Ints:
+        """The elements whose start tag passes a test, in the document's order."""
+        return np.flatnonzero(
+            self.per_piece(lambda tag: bool(tag.name and tag.step >= 0 and test(tag)), bool)
+        )
+
+    def named(self, *names: str) -> Ints:
+        wanted = frozenset(names)
+        return self.select(lambda tag: tag.name in wanted)
+
+    def inside(self, elements: Ints) -> Flags:
+        """Which pieces stand between the tags of any of these elements."""
+        elements = elements[self.steps[elements] > 0]
+        changes = np.zeros(len(self.pieces), np.int8)
+        changes[elements + 1] += 1
+        changes[self.closers[elements]] -= 1
+        return np.cumsum(changes, dtype=np.int16) > 0
+
+    def children(self, element: int, *names: str) -> list[int]:
+        """The element's children, or those that have one of these names."""
+        found = self._elements(element + 2, self.closers.item(element))
+        return [child for child in found if not names or self[child].name in names]
+
+    def descendants(self, element: int, name: str) -> list[int]:
+        pieces = range(element + 2, self.closers.item(element), 2)
+        return [piece for piece in pieces if self[piece].name == name and self[piece].step >= 0]
+
+    def text_of(self, element: int) -> str:
+        pieces = range(element + 1, self.closers.item(element))
+        return "".join(self[piece].text if piece % 2 else self.pieces[piece] for piece in pieces)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where each piece starts in the text, and then where the last one ends."""
+        return edges(self.pieces)
+
+    def _elements(self, piece: int, end: int) -> Iterator[int]:
+        while piece < end:
+            if self[piece].name:
+                yield piece
+            piece = self.closers.item(piece) + 2
+
+    def _parse(self, piece: str) -> Tag:
+        if piece[0] == "&":
+            return Tag("", "", 0, {}, self._expand(piece))
+        if piece[1] in "!?" or not (found := _NAME.match(piece)):
+            return Tag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
+        attributes = {name: value[1:-1] for name, value in _ATTRIBUTE.findall(piece)}
+        if "&" in piece:
+            for name, value in attributes.items():
+                attributes[name] = _REFERENCE.sub(lambda entity: self._expand(entity[0]), value)
+        step = -1 if found[1] else int(piece[-2] != "/")
+        return Tag(found[3], found[2] or "", step, attributes)
+
+    def _expand(self, reference: str) -> str:
+        """What an entity stands for. One from a DTD in another file is taken to be HTML's."""
+        if reference[1] == "#":
+            return chr(int(reference[3:-1], 16) if reference[2] == "x" else int(reference[2:-1]))
+        return self._entities.get(reference) or html.entities.html5.get(reference[1:], UNKNOWN)
+
+
+def edges(pieces: list[str]) -> Ints:
+    """Where pieces that are joined start, and then where the last one ends."""
+    lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
+    return np.concatenate([[0], np.cumsum(lengths)])
+
+
+class _NothingOutside(etree.Resolver):
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:  # type: ignore[override]
+        return self.resolve_string("", context, base_url=None)
+
+
+def _check(text: str, file: str) -> dict[str, str]:
+    """Refuse what is not well-formed or exceeds libxml2's limits, and give its own entities."""
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, no_network=True, collect_ids=False
+    )
+    parser.resolvers.add(_NothingOutside())
+    try:
+        dtd: Any = etree.fromstring(text.encode(), parser).getroottree().docinfo.internalDTD
+    except etree.XMLSyntaxError as error:
+        cause = re.split(r",? (?:use|try|see) (?:XML_|xml)|, line \d+, column|\n", error.msg)[0]
+        raise HistnormError(f"{file}:{error.lineno}: XML that cannot be read: {cause}") from None
+    entities = {}
+    for entity in dtd.iterentities() if dtd is not None else ():
+        value = entity.content or UNKNOWN
+        plain = len(value) <= _LONGEST_ENTITY and "<" not in value
+        value = html.unescape(value) if plain else UNKNOWN
+        entities[f"&{entity.name};"] = UNKNOWN if _REFERENCE.search(value) else value
+    return entities

@@ -1,0 +1,36 @@
+"""TEI. A document is one segment, and is written back with additions only."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from histnorm.files import Source
+from histnorm.formats.base import Options, Segment
+from histnorm.formats.markup import Markup, read_xml
+from histnorm.formats.tei.annotation import Annotation
+from histnorm.formats.tei.flow import Flow
+from histnorm.formats.tei.places import places
+from histnorm.formats.tei.words import Words
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch
+
+
+@dataclass
+class TEISegment(Segment):
+    format = "tei"
+    text: str
+    options: Options
+
+    def read(self, tokeniser: Tokeniser) -> Batch:
+        self._words = Words(Flow(Markup(self.text, self.file), self.options), tokeniser)
+        return self._words.batch
+
+    def patch(self, batch: Batch) -> str:
+        return Annotation(self._words, batch, self.options.choice).document()
+
+    def places(self) -> Mapping[str, Sequence[object]]:
+        return places(self._words)
+
+
+def segments(source: Source, options: Options) -> Iterator[Segment]:
+    if text := read_xml(source):
+        yield TEISegment(source.name, text, options)

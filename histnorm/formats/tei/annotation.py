@@ -1,0 +1,149 @@
+"""Adding forms and tags to a TEI document. Nothing is ever taken out or moved."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, pairwise
+from operator import ne
+
+import numpy as np
+
+from histnorm.arrays import Ints
+from histnorm.formats.markup import escape
+from histnorm.formats.tei import elements
+from histnorm.formats.tei.words import Words
+from histnorm.text.tokens import Batch
+
+Span = tuple[int, int]
+
+
+class Annotation:
+    def __init__(self, words: Words, batch: Batch, choice: bool) -> None:
+        self._words, self._flow, self._markup = words, words.flow, words.flow.markup
+        self._choice = choice
+        self._below_words = self._markup.inside(self._markup.named(*elements.BELOW_WORDS))
+        norms = batch.norms
+        with_form = np.fromiter(map(ne, batch.words, norms), bool, len(batch))
+        with_form |= bool(batch.tags and batch.readings and not choice)
+        with_form[list(words.edited)] = False
+        self._wanted = (with_form | bool(batch.tags)) & ~words.left_alone
+        self._columns = np.empty((3, len(batch)), object)
+        """Each token's word, and the form and the tag to write, if any."""
+        self._columns[0], self._columns[1], self._columns[2] = (
+            batch.words,
+            norms,
+            batch.tags or None,
+        )
+        self._columns[1, ~with_form] = None
+
+    def document(self) -> str:
+        new = self._wanted.copy()
+        new[list(self._words.elements)] = False
+        indices = np.flatnonzero(new)
+        starts, ends = self._words.starts[indices], self._words.ends[indices]
+        first = self._flow.pieces_at(starts)
+        plain = (first == self._flow.pieces_at(ends - 1)) & ~self._below_words[first]
+        opening, closing = self._flow.in_file(starts[plain], ends[plain])
+        wrappers = list(map(cache(self._wrapper), *self._columns[:, indices[plain]].tolist()))
+        # Where two tokens meet, the end tag of the first has to come before all else.
+        others = [*self._attributes(), *chain(*map(self._around_markup, indices[~plain].tolist()))]
+        return _inserted(
+            self._markup.text,
+            np.concatenate([closing, np.array([at for at, _ in others], np.int64), opening]),
+            [end for _, end in wrappers]
+            + [text for _, text in others]
+            + [start for start, _ in wrappers],
+        )
+
+    def _attributes(self) -> Iterator[tuple[int, str]]:
+        """What the document's own `w` and `pc` lack."""
+        for index, element in self._words.elements.items():
+            if self._wanted[index]:
+                _, form, tag = self._columns[:, index]
+                tag = None if "pos" in self._markup[element].attributes else tag
+                yield self._markup.offsets[element + 1] - 1, _written(norm=form, pos=tag)
+
+    def _wrapper(
+        self, word: str, form: str | None, tag: str | None, part: str | None = None
+    ) -> tuple[str, str]:
+        """What goes before and after a token, or one `part` of it."""
+        p = self._markup[self._markup.root].prefix
+        before = after = ""
+        if self._choice and form is not None:
+            before = f"<{p}choice><{p}orig>"
+            after = f"</{p}orig><{p}reg>{escape(form)}</{p}reg></{p}choice>"
+        if before and tag is None and part is None:
+            return before, after
+        name = p + ("w" if any(map(str.isalnum, word + (form or ""))) or len(word) > 1 else "pc")
+        attributes = _written(part=part, norm=None if before else form, pos=tag)
+        return f"<{name}{attributes}>{before}", f"{after}</{name}>"
+
+    def _around_markup(self, index: int) -> Iterator[tuple[int, str]]:
+        """Wrap a word that has tags inside: whole if it can be, and otherwise part by part."""
+        word, form, tag = self._columns[:, index]
+        start, end = self._words.starts[index], self._words.ends[index]
+        if whole := self._enclosure(start, end):
+            yield from zip(whole, self._wrapper(word, form, tag))
+            return
+        parts = self._parts(start, end)
+        yield from zip(parts[0], self._wrapper(word, form, tag, "I" if parts[1:] else None))
+        rest = "" if self._choice and form is not None else None
+        for number, span in enumerate(parts[1:], 2):
+            yield from zip(span, self._wrapper(word, rest, None, "MF"[number == len(parts)]))
+
+    def _parts(self, start: int, end: int) -> list[Span]:
+        flow, parts = self._flow, list[Span]()
+        for piece in flow.pieces_between(start, end):
+            low = max(start, flow.start(piece))
+            high = min(end, flow.start(piece) + len(flow.shown[piece].rstrip()))
+            low = high - len(flow.text[low:high].lstrip())
+            opening, closing = self._enclosure(low, high) or flow.in_file(low, high)
+            if parts and parts[-1][1] == opening:
+                opening = parts.pop()[0]
+            parts.append((int(opening), int(closing)))
+        return parts
+
+    def _enclosure(self, start: int, end: int) -> Span | None:
+        """Where a `w` can stand around a stretch, taking in the tags at its edges if need be."""
+        flow, markup = self._flow, self._markup
+        depths, shown = markup.depths, flow.shown
+        first, last = flow.pieces_at(start), flow.pieces_at(end - 1)
+        floor = depths[first : last + 1].min()
+        floor -= self._below_words[first + depths[first : last + 1].argmin()]
+        opening, closing = flow.in_file(start, end)
+        if depths[first] > floor:
+            if start > flow.start(first):
+                return None
+            while depths[first - 1] > floor and not shown[first - 1]:
+                first -= 1
+            if depths[first - 1] > floor:
+                return None
+            opening = markup.offsets[first]
+        if depths[last] > floor:
+            if end < flow.start(last) + len(shown[last]):
+                return None
+            while depths[last] > floor and not shown[last + 1]:
+                last += 1
+            if depths[last] > floor:
+                return None
+            closing = markup.offsets[last + 1]
+        inside = slice(first, last + 1)
+        children = first + np.flatnonzero(
+            (markup.steps[inside] > 0) & (depths[inside] == floor + 1)
+        )
+        if all(markup[child].name in elements.WITHIN_WORDS for child in children):
+            return int(opening), int(closing)
+        return None
+
+
+def _written(**attributes: str | None) -> str:
+    given = ((name, value) for name, value in attributes.items() if value is not None)
+    return "".join(f' {name}="{escape(value)}"' for name, value in given)
+
+
+def _inserted(text: str, positions: Ints, additions: list[str]) -> str:
+    order = np.argsort(positions, kind="stable")
+    cuts = [0, *positions[order].tolist(), len(text)]
+    pieces = [""] * (2 * len(additions) + 1)
+    pieces[::2] = [text[start:end] for start, end in pairwise(cuts)]
+    pieces[1::2] = map(additions.__getitem__, order.tolist())
+    return "".join(pieces)

@@ -1,0 +1,63 @@
+"""What TEI's elements mean to a reader of the text."""
+
+PARAGRAPH, ROW, LINE = "\f", "\v", "\u2028"
+"""Spaces in the gathered text. All end a line, and the first two a sentence."""
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SYMBOLS = (
+    dict.fromkeys(
+        _names(
+            "text front body back group floatingText div div0 div1 div2 div3 div4 div5 div6 div7 "
+            "p ab head sp lg list table castList note figure titlePage opener closer postscript "
+            "argument epigraph trailer u entry sourceDoc surface zone"
+        ),
+        PARAGRAPH,
+    )
+    | dict.fromkeys(
+        _names(
+            "speaker stage item castItem row cell byline dateline salute signed titlePart "
+            "docImprint docEdition imprimatur addrLine"
+        ),
+        ROW,
+    )
+    | {"l": LINE, "line": LINE, "lb": "\n", "label": " ", "space": " "}
+)
+"""The space that an element's tags stand for. All other tags may stand inside a word."""
+
+HIDDEN = _names(
+    "teiHeader standOff facsimile fw am del surplus metamark desc figDesc gap formula egXML "
+    "binaryObject math svg index certainty respons precision interp interpGrp span spanGrp "
+    "linkGrp timeline fs fLib fvLib witDetail msDesc biblStruct biblFull listPerson listPlace "
+    "listOrg listEvent listRelation listBibl listWit listNym listObject listChange listApp"
+)
+"""Not part of the text."""
+
+KEPT = _names("foreign sic reg idno code ident gi att val tag email postCode postBox locus")
+"""Part of the text, but left as it is."""
+
+ASIDES = _names("note figure")
+"""Read after the paragraph that they interrupt."""
+
+ALTERNATIVES = _names("choice app subst")
+PREFERRED = ("corr", "expan", "lem", "add", "orig")
+"""Of an element's alternatives, these are read, the first before the others."""
+
+TOKENS = _names("w pc")
+
+BELOW_WORDS = _names("g c m ex")
+"""Cannot contain a `w`."""
+
+WITHIN_WORDS = (
+    BELOW_WORDS
+    | TOKENS
+    | ASIDES
+    | _names(
+        "hi q seg rhyme abbr am choice expan subst add corr damage del mod orig reg restore "
+        "retrace secl sic supplied surplus unclear app fw gap space metamark index witDetail"
+    )
+)
+"""A `w` can contain these."""

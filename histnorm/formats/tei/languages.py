@@ -1,0 +1,51 @@
+"""Which parts of a TEI document are in another language than its text."""
+
+import re
+from functools import cache
+from typing import Any
+
+import langcodes
+import numpy as np
+
+from histnorm.arrays import Flags
+from histnorm.formats.markup import Markup, Tag
+
+# With less of the text than this, a document's own language is only that of its header or titles.
+_LEAST_SHARE = 0.1
+
+
+def in_other_languages(markup: Markup, shown: Any, wanted: str | None) -> Flags:
+    """The pieces that declare a language other than the main one.
+
+    That is the `wanted` one if the text declares it anywhere, and else the document's own.
+    """
+    declaring = markup.select(_declared).tolist()
+    if not declaring:
+        return np.zeros(len(shown), bool)
+    numbers, languages = {"": 0}, np.zeros(len(shown), np.int32)
+    for element in declaring:
+        number = numbers.setdefault(_language(_declared(markup[element])), len(numbers))
+        languages[element : markup.closers[element]] = number
+    letters = np.fromiter(map(len, map(str.strip, shown.tolist())), np.int64, len(shown))
+    amounts = np.bincount(languages, letters, len(numbers))
+    main = numbers.get(_language(wanted)) if wanted else None
+    if main is None or not amounts[main]:
+        main = int(languages[next(iter(markup.named("text")), markup.root)])
+        if amounts[main] < _LEAST_SHARE * amounts.sum():
+            main = int(amounts.argmax())
+        elif not main and not wanted:
+            named = (markup.get(element, "ident") for element in markup.named("language"))
+            main = numbers.get(_language(next(named, "")), 0)
+    other: Flags = (languages != main) & (languages != 0)
+    return other
+
+
+def _declared(tag: Tag) -> str:
+    return tag.attributes.get("xml:lang") or tag.attributes.get("lang", "")
+
+
+@cache
+def _language(code: str) -> str:
+    """One code for `de`, `de-AT`, `deu` and `ger`."""
+    code = code.lower().replace("_", "-").partition("-")[0]
+    return langcodes.standardize_tag(code) if re.fullmatch("[a-z]{3}", code) else code
