@@ -1,0 +1,60 @@
+"""Whether two words keep the same company, judged by the clusters of their neighbours."""
+
+from math import lgamma
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from histnorm.arrays import Floats, Ints
+from histnorm.compiled import inner, kernel
+from histnorm.normalisers.proxinette.vocabulary import Vocabulary
+
+# A word weighs at most this many tokens. With more, any two scribes' spellings would differ.
+_MOST_TOKENS = 50
+# Tokens of average text that every word starts with. Fewer trusts a rare word's neighbours more.
+_PRIOR_TOKENS = 10.0
+
+
+class Contexts(NamedTuple):
+    """A sparse table of counts: a row for each word, and a column for each cluster on each side."""
+
+    offsets: Ints
+    columns: Ints
+    counts: Floats
+    prior: Floats
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, labels: Ints) -> Self:
+        bigrams = vocabulary.bigrams
+        members = csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
+        table = hstack([bigrams @ members, bigrams.T @ members], "csr").sorted_indices()
+        table.data *= np.repeat(1 / (1 + vocabulary.counts / _MOST_TOKENS), np.diff(table.indptr))
+        prior = table.sum(axis=0) * 2 * _PRIOR_TOKENS / max(table.sum(), 1)
+        return cls(table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data, prior)
+
+    def likeness(self, words: Ints, others: Ints) -> Floats:
+        """For each pair, the log odds that one distribution gave both words their neighbours."""
+        odds = np.empty(len(words))
+        _compare(self, words.astype(np.int64), others.astype(np.int64), odds)
+        return odds
+
+
+@kernel
+def _compare(contexts: Contexts, words: Ints, others: Ints, odds: Floats) -> None:
+    """The Bayes factor of two Dirichlet-multinomials, to which only shared columns contribute."""
+    offsets, columns, counts, prior = contexts
+    for pair in range(len(words)):
+        i, i_end = offsets[words[pair]], offsets[words[pair] + 1]
+        j, j_end = offsets[others[pair]], offsets[others[pair] + 1]
+        sides = counts[i:i_end].sum() / 2, counts[j:j_end].sum() / 2
+        odds[pair] = -2 * _pooling(_PRIOR_TOKENS, *sides)
+        while i < i_end and j < j_end:
+            if columns[i] == columns[j]:
+                odds[pair] += _pooling(prior[columns[i]], counts[i], counts[j])
+            i, j = i + (columns[i] <= columns[j]), j + (columns[j] <= columns[i])
+
+
+@inner
+def _pooling(prior: float, a: float, b: float) -> float:
+    return lgamma(prior + a + b) - lgamma(prior + a) - lgamma(prior + b) + lgamma(prior)

@@ -1,0 +1,201 @@
+"""The backend: what is learnt from the raw text in each mode, and how it is kept."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from histnorm.arrays import Ints
+from histnorm.errors import HistnormError
+from histnorm.files import replacing
+from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.guards import LONGEST_WORD, is_guarded
+from histnorm.normalisers.proxinette.alternations import Alternations
+from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
+from histnorm.normalisers.proxinette.contexts import Contexts
+from histnorm.normalisers.proxinette.regularisers import ByPaper, Groups, TowardsKnown, WithinCorpus
+from histnorm.normalisers.proxinette.search import Targets
+from histnorm.normalisers.proxinette.similarity import Proxinette
+from histnorm.normalisers.proxinette.vocabulary import Vocabulary, key
+from histnorm.store import State
+from histnorm.strings.trie import MISSING
+from histnorm.text.folding import compose, fold
+from histnorm.text.passage import passages
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Candidate
+
+log = logging.getLogger(__name__)
+
+Text = str | Iterable[Sequence[str]]
+"""Running text, whole or in parts, or sentences of words."""
+
+# Time grows with the square of the clusters, and so does memory.
+MOST_CLUSTERS = 2000
+# With fewer tokens, a text has too few minimal pairs to show its alternations.
+_AMPLE_TOKENS = 20_000
+_NGRAM, _THRESHOLD = 2, 1e-6
+
+
+class ProxinetteNormaliser(Normaliser):
+    """Conflates spelling variants, learning from raw text alone.
+
+    `paper` gives the method of Barteld et al., whose parameters are `clusters`, `ngram` and
+    `threshold`, and whose ties `seed` breaks. The default method uses only `clusters`.
+    """
+
+    method = "proxinette"
+    learns_from = "text"
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        *,
+        paper: bool = False,
+        clusters: int = 50,
+        ngram: int = _NGRAM,
+        threshold: float = _THRESHOLD,
+        seed: int = 0,
+        **shared: Any,
+    ) -> None:
+        super().__init__(lang, **shared)
+        if not 1 <= clusters <= MOST_CLUSTERS:
+            raise HistnormError(f"clusters must be from 1 to {MOST_CLUSTERS}, not {clusters}")
+        if ngram < 1:
+            raise HistnormError(f"ngram must be at least 1, not {ngram}")
+        if not 0 <= threshold <= 1:
+            raise HistnormError(f"threshold must be from 0 to 1, not {threshold}")
+        self.paper, self.clusters, self.ngram = paper, clusters, ngram
+        self.threshold, self.seed = threshold, seed
+        self._learnt: State = {}
+
+    def fit(self, text: Text, known: Text | None = None) -> Self:
+        """Learn from raw text. Other words will become `known` ones, or else the commonest."""
+        if self.paper and known is None:
+            raise HistnormError("the paper's method needs a text of known words; add --known FILE")
+        if not self.paper and (self.ngram, self.threshold) != (_NGRAM, _THRESHOLD):
+            log.warning("--ngram and --threshold have an effect only with --paper")
+        known_tokens = [] if known is None else list(_tokens(known))
+        if known is not None and all(is_guarded(key(token)) for token in known_tokens):
+            raise HistnormError("the known text has no words")
+        vocabulary = Vocabulary.of(_tokens(text), known_tokens)
+        words, counts = vocabulary.words, vocabulary.counts
+        rows = np.flatnonzero([not is_guarded(word) for word in words])
+        self._check_size(len(rows), int(counts.sum()))
+
+        clusters = BrownClusters.learn(counts, vocabulary.bigrams, self.clusters)
+        learnt: State = {"attested": vocabulary.attested, "words": words, "counts": counts}
+        learnt |= {"known": Counter(known_tokens), "clusters": clusters._asdict()}
+        if not self.paper:
+            spellings = [words[row] for row in rows.tolist()]
+            contexts = Contexts.of(vocabulary, clusters.labels)
+            alternations = Alternations.learn(spellings, rows, contexts)
+            learnt["alternations"] = alternations._asdict()
+            if known_tokens:
+                learnt["contexts"] = contexts._asdict()
+            else:
+                targets = Targets(spellings, alternations)
+                learnt["groups"] = Groups.learn(targets, rows, counts[rows], contexts)._asdict()
+        self.provenance |= {"tokens": int(counts.sum()), "words": len(words)}
+        self.restore(learnt)
+        return self
+
+    @property
+    def attested(self) -> Mapping[str, int]:
+        """The tokens of the raw text, with their counts."""
+        attested: dict[str, int] = self.state()["attested"]
+        return attested
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        forms = self._forms
+        known = forms if self._learnt["known"] else {}
+        keys = list(dict.fromkeys(word for word in map(fold, words) if word not in known))
+        rows = np.array([self._rows.get(word, MISSING) for word in keys], np.int64)
+        found = dict(zip(keys, self._regulariser(keys, rows)))
+        for word in words:
+            if (own := fold(word)) in known:
+                yield [Candidate(known.get(word.lower(), known[own]))]
+            else:
+                yield [Candidate(forms.get(form, word.lower()), p) for form, p in found[own]]
+
+    def settings(self) -> State:
+        own = ("paper", "clusters", "ngram", "threshold", "seed")
+        return super().settings() | {name: getattr(self, name) for name in own}
+
+    def state(self) -> State:
+        if not self._learnt:
+            raise HistnormError(
+                "proxinette needs a raw text: give a model from `histnorm train RAW -o MODEL "
+                "--method proxinette` with --model, or in Python call fit"
+            )
+        return self._learnt
+
+    def restore(self, state: State) -> None:
+        self._learnt = state
+        self._rows = {word: row for row, word in enumerate(state["words"])}
+        for name in "_forms", "_regulariser":
+            self.__dict__.pop(name, None)
+        self.forget()
+
+    def export(self, folder: Path) -> list[Path]:
+        """Write the clusters as Liang's `paths`: the path in the tree, the word, and its count."""
+        learnt = self.state()
+        labels, paths = BrownClusters(**learnt["clusters"])
+        rows = zip(
+            map(paths.__getitem__, labels.tolist()), learnt["words"], learnt["counts"].tolist()
+        )
+        with replacing(folder / "paths") as file:
+            for path, word, count in sorted(rows, key=lambda row: row[0]):
+                file.write(f"{path}\t{word}\t{count}\n".encode())
+        return [folder / "paths"]
+
+    def _check_size(self, words: int, tokens: int) -> None:
+        if not words:
+            raise HistnormError("the raw text has no words to learn from")
+        if self.paper and words <= self.clusters:
+            raise HistnormError(
+                f"the text has only {words} distinct words, too few for {self.clusters} clusters; "
+                "add raw text, or lower --clusters"
+            )
+        if tokens < _AMPLE_TOKENS:
+            log.warning(
+                "only %d tokens to learn from, so few variants will be found; "
+                "more raw text of the same language helps", tokens,
+            )  # fmt: skip
+
+    @cached_property
+    def _forms(self) -> dict[str, str]:
+        """How the targets are written: a known word as it stood, and any other as it mostly did."""
+        known, spellings = self.state()["known"], Counter[str]()
+        for token, count in (known or self.attested).items():
+            spellings[token.strip().lower()] += count
+        ranked = [spelling for spelling, _ in reversed(spellings.most_common())]
+        forms = {key(spelling): spelling for spelling in ranked}
+        return forms | {compose(spelling): spelling for spelling in ranked} if known else forms
+
+    @cached_property
+    def _regulariser(self) -> Callable[[Sequence[str], Ints], Iterator[list[Candidate]]]:
+        learnt = self._learnt
+        usable = [word for word in learnt["words"] if len(word) <= LONGEST_WORD]
+        words = [w for w in usable if w in self._forms and (self.paper or not is_guarded(w))]
+        rows = np.array([self._rows[word] for word in words])
+        if self.paper:
+            proxinette, labels = Proxinette(words, usable, self.ngram), learnt["clusters"]["labels"]
+            return ByPaper(words, rows, proxinette, labels, self.threshold, self.seed)
+        targets = Targets(words, Alternations(**learnt["alternations"]))
+        if learnt["known"]:
+            return TowardsKnown(targets, rows, Contexts(**learnt["contexts"]))
+        return WithinCorpus(targets, rows, Groups(**learnt["groups"]))
+
+
+def _tokens(text: Text) -> Iterator[str]:
+    tokeniser = Tokeniser()
+    for part in [text] if isinstance(text, str) else text:
+        if isinstance(part, str):
+            for passage in passages(part, tokeniser):
+                yield from passage.batch.words
+        else:
+            yield from part
