@@ -5,7 +5,7 @@ import click
 
 from histnorm.cli import options
 
-morph_table: Any = click.option(
+morph_table = click.option(
     "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
 )
 

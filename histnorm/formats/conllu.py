@@ -97,7 +97,7 @@ class ConlluSegment(Segment):
         return "\n".join(lines)
 
     def places(self) -> Mapping[str, Sequence[object]]:
-        names, name = [], None
+        names, name = list[str | None](), None
         for index, line in enumerate(self._lines):
             if index in self._rows:
                 names.append(name)

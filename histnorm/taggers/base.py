@@ -58,7 +58,7 @@ class Tagger(Model):
         tagged = Tagged.of(sentences)
         if not (tags := tagged.tags):
             raise HistnormError("there are no tagged words to learn from")
-        self.column = self.column or tagged.column or ("upos" if UPOS >= set(tags) else "xpos")
+        self.column = self.column or tagged.column or ("upos" if set(tags) <= UPOS else "xpos")
         self.provenance |= {"tokens": len(tags), "tags": len(set(tags)), "files": tagged.files}
         return tagged
 

@@ -1,0 +1,216 @@
+"""The tags that a word's letters suggest: a log-linear model, in place of TnT's suffix tries."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from histnorm.arrays import Floats, Ints
+from histnorm.compiled import inner, kernel
+from histnorm.strings.symbols import Sequences
+from histnorm.strings.trie import MISSING, ROOT, Trie, child
+
+_SUFFIX, _PREFIX = 7, 4
+"""The longest suffix and prefix that are features."""
+_PART = 3
+"""The fewest letters of a known word that count as a stem, or as the head of a compound."""
+_ENDING = 4
+"""The most letters that may follow a stem."""
+_LENGTHS, _SHAPES, _BUCKETS = 12, 128, 65_521
+_LARGEST_WEIGHT = 30
+_FEATURES = 3 + _SUFFIX + _PREFIX + 1 + _ENDING
+
+# AdaGrad. More passes or longer steps fit the training words better, and new words worse.
+_PASSES, _STEP, _DAMPING = 5, 0.2, 0.1
+
+
+class Weights(NamedTuple):
+    """A weight for each feature and tag that were seen together, in the order of the features."""
+
+    features: Ints
+    tags: Ints
+    values: Floats
+
+
+class _Affixes(NamedTuple):
+    """The known words read in one direction, and the commonest tag of the word at each node."""
+
+    trie: Trie
+    tags: Ints
+
+
+class _Rows(NamedTuple):
+    """Feature `f` has the weights `offsets[f]:offsets[f + 1]`."""
+
+    offsets: Ints
+    tags: Ints
+    values: Floats
+
+
+class Guesser:
+    """Its features are a word's shape, length and affixes, and the known words at its two ends.
+
+    So `domböckerna` is judged by `-erna`, by the noun `böckerna`, and by `dom` if it is a stem.
+    """
+
+    def __init__(self, words: Sequence[str], best_tags: Ints, n_tags: int) -> None:
+        self._n_tags = n_tags
+        letters = Sequences.of(words)
+        self._starts, self._ends = (_affixes(s, best_tags) for s in (letters, letters.backwards()))
+        self._size = (
+            1
+            + _LENGTHS
+            + _SHAPES
+            + _BUCKETS
+            + n_tags
+            + len(self._starts.tags)
+            + len(self._ends.tags)
+        )
+        self.use(Weights(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)))
+
+    def fit(self, words: Sequence[str], tags: Ints, shares: Floats) -> None:
+        """Learn from words that each have a tag for some share of their tokens."""
+        features = self._features(words)
+        present = features != MISSING
+        shared = np.bincount(
+            features[present], np.broadcast_to(shares[:, None], features.shape)[present]
+        )
+        # An affix of one word alone could only teach the model that word by heart.
+        useful = present & (shared[features] > 1.5)
+        pairs = np.union1d((features * self._n_tags + tags[:, None])[useful], range(self._n_tags))
+        rows, columns = np.array(np.divmod(pairs, self._n_tags), np.int32)
+        self.use(Weights(rows, columns, np.zeros(len(pairs), np.float32)))
+        squares, scores = np.full(len(pairs), _DAMPING), np.empty(self._n_tags)
+        lots = np.random.default_rng(0)
+        for _ in range(_PASSES):
+            order = lots.permutation(len(words))
+            _descend(
+                self._rows,
+                features[order],
+                tags[order].astype(np.int64),
+                shares[order],
+                squares,
+                scores,
+            )
+
+    def use(self, weights: Weights) -> None:
+        cells = np.ravel_multi_index(weights[:2], (self._size, self._n_tags))
+        if (
+            (np.diff(cells) <= 0).any()
+            or weights.values.shape != cells.shape
+            or not (abs(weights.values) < _LARGEST_WEIGHT).all()
+        ):
+            raise ValueError("these are not a guesser's weights")
+        offsets = np.searchsorted(weights.features, np.arange(self._size + 1))
+        self.weights = weights
+        self._rows = _Rows(offsets, weights.tags, weights.values)
+
+    def guess(self, words: Sequence[str]) -> Floats:
+        """P(tag | letters), with a row for each word."""
+        scores = np.empty((len(words), self._n_tags))
+        _guess(self._rows, self._features(words), scores)
+        return scores
+
+    def _features(self, words: Sequence[str]) -> Ints:
+        features = np.full((len(words), _FEATURES), MISSING)
+        letters = Sequences.of(words)
+        features[:, 0] = 0
+        features[:, 1] = np.clip(letters.lengths, 1, _LENGTHS)
+        features[:, 2] = 1 + _LENGTHS + np.fromiter(map(_shape, words), np.int64, len(words))
+        _find_affixes(
+            self._starts, self._ends, letters, 1 + _LENGTHS + _SHAPES, self._n_tags, features[:, 3:]
+        )
+        return features
+
+
+def _affixes(words: Sequences, best_tags: Ints) -> _Affixes:
+    trie, nodes = Trie.build(words)
+    tags = np.full(trie.size, MISSING)
+    tags[nodes] = best_tags
+    return _Affixes(trie, tags)
+
+
+def _shape(word: str) -> int:
+    """A bit for each kind of character that the word has, unless it has only letters."""
+    if word.isalpha():
+        return 0
+    kinds = {
+        "-" if c == "-" else "." if c == "." else unicodedata.category(c)[0] for c in set(word)
+    }
+    return sum(1 << bit for bit, kind in enumerate("LNPSZ-.") if kind in kinds)
+
+
+@kernel
+def _find_affixes(
+    starts: _Affixes, ends: _Affixes, words: Sequences, base: int, n_tags: int, features: Ints
+) -> None:
+    """Number from `base` on: heads' tags, stems' tags with their endings, suffixes, prefixes."""
+    stem_base = base + n_tags
+    suffix_base = stem_base + _BUCKETS
+    prefix_base = suffix_base + len(ends.tags)
+    for row in range(len(features)):
+        start, end = words.offsets[row], words.offsets[row + 1]
+        node: Any = np.int64(ROOT)
+        for length in range(1, end - start + 1):
+            node = child(ends.trie, node, words.symbols[end - length])
+            if node == MISSING:
+                break
+            if length <= _SUFFIX:
+                features[row, length - 1] = suffix_base + node
+            if _PART <= length < end - start and ends.tags[node] != MISSING:
+                features[row, _SUFFIX + _PREFIX] = base + ends.tags[node]
+        node = np.int64(ROOT)
+        for length in range(1, end - start):
+            node = child(starts.trie, node, words.symbols[start + length - 1])
+            if node == MISSING:
+                break
+            if length <= _PREFIX:
+                features[row, _SUFFIX + length - 1] = prefix_base + node
+            rest = end - start - length
+            if length >= _PART and rest <= _ENDING and starts.tags[node] != MISSING:
+                bucket = starts.tags[node]
+                for position in range(start + length, end):
+                    bucket = (bucket * 1_000_003 + words.symbols[position]) % _BUCKETS
+                features[row, _SUFFIX + _PREFIX + rest] = stem_base + bucket
+
+
+@inner
+def _softmax(rows: _Rows, features: Ints, row: int, scores: Floats) -> None:
+    """P(tag) ∝ exp Σ weight(feature, tag)."""
+    for tag in range(len(scores)):
+        scores[tag] = 0.0
+    for column in range(features.shape[1]):
+        feature = features[row, column]
+        if feature != MISSING:
+            for weight in range(rows.offsets[feature], rows.offsets[feature + 1]):
+                scores[rows.tags[weight]] += rows.values[weight]
+    total = 0.0
+    for tag in range(len(scores)):
+        scores[tag] = np.exp(scores[tag])
+        total += scores[tag]
+    for tag in range(len(scores)):
+        scores[tag] /= total
+
+
+@kernel
+def _guess(rows: _Rows, features: Ints, scores: Floats) -> None:
+    for row in range(len(features)):
+        _softmax(rows, features, row, scores[row])
+
+
+@kernel
+def _descend(
+    rows: _Rows, features: Ints, tags: Ints, shares: Floats, squares: Floats, errors: Floats
+) -> None:
+    """weight −= step · gradient / √Σ gradient²; gradient = share · (P(tag) − [tag is right])."""
+    for row in range(len(features)):
+        _softmax(rows, features, row, errors)
+        errors[tags[row]] -= 1.0
+        for column in range(features.shape[1]):
+            feature = features[row, column]
+            if feature != MISSING:
+                for weight in range(rows.offsets[feature], rows.offsets[feature + 1]):
+                    gradient = shares[row] * errors[rows.tags[weight]]
+                    squares[weight] += gradient * gradient
+                    rows.values[weight] -= _STEP * gradient / np.sqrt(squares[weight])

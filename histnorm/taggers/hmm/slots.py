@@ -1,0 +1,106 @@
+"""A batch as the tagger reads it: a row of slots, each of which may hold several spellings.
+
+A token has one slot, but `zuthun → zu tun` has two, and the second of two joined tokens has none.
+"""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from histnorm.arrays import Floats, Ints
+from histnorm.strings.symbols import offsets_of
+from histnorm.taggers.hmm.lexicon import Lexicon, key_of
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch, Reading
+
+# The weight of the original spelling, beside the probability that the candidates leave over.
+_ORIGINAL = 0.05
+# Candidates that are weighed for one token. More are slower, and hardly ever right.
+_MOST_CANDIDATES = 8
+# So many of the commonest words are taken for function words.
+_FUNCTION_WORDS = 150
+POWER = 1.0
+
+
+@dataclass
+class Slots:
+    """Mixture `i` is `forms[offsets[i]:offsets[i + 1]]` with their `weights`, the best first."""
+
+    forms: list[str]
+    weights: Floats
+    offsets: Ints
+    mixtures: Ints
+    """The mixture in each slot."""
+    starts: Ints
+    """The first slot of each token, and then the number of slots."""
+    heads: Ints
+    """The slot from which each token takes its tag."""
+
+    @classmethod
+    def of(cls, batch: Batch, lexicon: Lexicon) -> Self:
+        types, tokens = np.arange(len(batch.types) + 1), np.arange(len(batch) + 1)
+        if batch.readings is None:
+            forms = batch.types.copy()
+            return cls(forms, np.ones(len(forms)), types, batch.type_ids, tokens, tokens[:-1])
+        forms, weights, offsets, mixtures = _mix(batch, batch.readings)
+        slots = cls(forms, weights, offsets, mixtures, tokens, tokens[:-1])
+        slots._divide_and_join(lexicon)
+        return slots
+
+    def _divide_and_join(self, lexicon: Lexicon) -> None:
+        """A form of several words is weighed by its head. If it is the best, the rest get slots."""
+        chosen = self.offsets[self.mixtures]
+        sizes, heads = np.ones((2, len(self.forms)), np.int64) * [[1], [0]]
+        split, divided = Tokeniser().split, dict[int, list[str]]()
+        for index, form in [(i, form) for i, form in enumerate(self.forms) if not form.isalpha()]:
+            words = [word for word in split(form)[1::2] if word[0].isalnum()]
+            if not form:
+                sizes[index] = self.weights[index] = 0
+            elif len(words) > 1 and key_of(form) not in lexicon.ids:
+                divided[index], sizes[index], heads[index] = (
+                    words,
+                    len(words),
+                    _head(words, lexicon),
+                )
+                self.forms[index] = words[heads[index]]
+        lengths = sizes[chosen]
+        lengths[0] = max(lengths[0], 1)
+        self.starts, self.mixtures = offsets_of(lengths), np.repeat(self.mixtures, lengths)
+        self.heads = np.maximum.accumulate((self.starts[:-1] + heads[chosen]) * (lengths > 0))
+
+        others = [
+            (slot, word)
+            for token in np.flatnonzero(lengths > 1).tolist()
+            for slot, word in enumerate(divided[chosen[token]], self.starts[token])
+            if slot != self.heads[token]
+        ]
+        added = np.arange(len(others))
+        self.mixtures[[slot for slot, _ in others]] = len(self.offsets) - 1 + added
+        self.offsets = np.append(self.offsets, len(self.forms) + 1 + added)
+        self.weights = np.append(self.weights, np.ones(len(others)))
+        self.forms += [word for _, word in others]
+
+
+def _mix(batch: Batch, readings: list[Reading]) -> tuple[list[str], Floats, Ints, Ints]:
+    """One mixture for each distinct word and reading: its candidates, and then the word itself."""
+    _, shared = np.unique(np.fromiter(map(id, readings), np.int64, len(batch)), return_inverse=True)
+    _, examples, mixtures = np.unique(
+        shared * len(batch.types) + batch.type_ids, return_index=True, return_inverse=True
+    )
+    rows = [(*readings[at][:_MOST_CANDIDATES], (batch.words[at], 0.0)) for at in examples.tolist()]
+    flat = list(chain.from_iterable(chain.from_iterable(rows)))
+    offsets, weights = (
+        offsets_of(np.fromiter(map(len, rows), np.int64)),
+        np.array(flat[1::2], float),
+    )
+    left = np.maximum(1 - np.add.reduceat(weights, offsets[:-1]), 0)
+    weights[offsets[1:] - 1] = _ORIGINAL + left
+    return flat[::2], weights**POWER, offsets, mixtures  # type: ignore[return-value]
+
+
+def _head(words: list[str], lexicon: Lexicon) -> int:
+    """The first word that is not a function word, as in `zu tun`, or else the first: `in dem`."""
+    ranks = [lexicon.ids.get(key_of(word), _FUNCTION_WORDS) for word in words]
+    return next((at for at, rank in enumerate(ranks) if rank >= _FUNCTION_WORDS), 0)
