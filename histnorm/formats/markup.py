@@ -17,6 +17,7 @@ from lxml import etree
 from histnorm.arrays import Flags, Ints
 from histnorm.errors import HistnormError
 from histnorm.files import Source
+from histnorm.text.passage import boundaries
 
 UNKNOWN = "\ufffd"
 """The text of an entity that is external, undeclared, or made of markup."""
@@ -133,7 +134,7 @@ class Markup:
     @cached_property
     def offsets(self) -> Ints:
         """Where each piece starts in the text, and then where the last one ends."""
-        return edges(self.pieces)
+        return boundaries(self.pieces)
 
     def _elements(self, piece: int, end: int) -> Iterator[int]:
         while piece < end:
@@ -158,12 +159,6 @@ class Markup:
         if reference[1] == "#":
             return chr(int(reference[3:-1], 16) if reference[2] == "x" else int(reference[2:-1]))
         return self._entities.get(reference) or html.entities.html5.get(reference[1:], UNKNOWN)
-
-
-def edges(pieces: list[str]) -> Ints:
-    """Where pieces that are joined start, and then where the last one ends."""
-    lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
-    return np.concatenate([[0], np.cumsum(lengths)])
 
 
 class _NothingOutside(etree.Resolver):

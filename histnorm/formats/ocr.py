@@ -12,8 +12,8 @@ import numpy as np
 from histnorm.arrays import Ints
 from histnorm.formats.base import Segment
 from histnorm.formats.edited import EditedBatch
-from histnorm.formats.markup import Markup, edges
-from histnorm.text.passage import Passage, weave
+from histnorm.formats.markup import Markup
+from histnorm.text.passage import Passage, boundaries, weave
 from histnorm.text.tokeniser import HYPHENS, Tokeniser
 from histnorm.text.tokens import Batch
 
@@ -54,7 +54,7 @@ class OCRSegment(Segment):
         self._cells: list[Cell] = []
         self._lines: list[tuple[str, int]] = []
         pieces = self._gather()
-        self._flow, bounds = "".join(pieces), edges(pieces)
+        self._flow, bounds = "".join(pieces), boundaries(pieces)
         self._cell_starts, self._cell_ends = bounds[1::2], bounds[2::2]
         passage = Passage(self._flow, tokeniser)
         self._starts, self._ends = passage.edges()

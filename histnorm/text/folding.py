@@ -4,6 +4,9 @@ import unicodedata
 
 import regex
 
+# Characters. What is longer is no word, and putting its accents in order takes quadratic time.
+_LONGEST = 1000
+
 _INVISIBLE = regex.compile("[\u00ad\u200c\u200d]")
 _EDITORIAL = regex.compile(r"(?<=\w)[\[⟨](\w+)[\]⟩]|[\[⟨](\w+)[\]⟩](?=\w)")
 _SMALL_E = regex.compile("(?<=[aouAOU])\u0364")
@@ -16,6 +19,8 @@ _SHAPES = str.maketrans(
 
 def bare(word: str) -> str:
     """The word in NFC, without soft hyphens or an editor's brackets: `v[n]d` is `vnd`."""
+    if len(word) > _LONGEST:
+        return word
     if not word.isalpha():
         word = _EDITORIAL.sub(r"\1\2", _INVISIBLE.sub("", word)) or word
     return unicodedata.normalize("NFC", word)

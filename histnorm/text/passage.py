@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress, count, pairwise, repeat
+from itertools import accumulate, chain, compress, count, pairwise, repeat
 
 import Levenshtein
 import numpy as np
@@ -77,13 +77,12 @@ class Passage:
 
     def edges(self) -> tuple[Ints, Ints]:
         """Where the tokens start and where they end in the document, in characters."""
-        lengths = np.fromiter(map(len, self._pieces), np.int64, len(self._pieces))
-        edges = self._offset + np.cumsum(lengths)
-        return edges[:-1:2], edges[1::2]
+        edges = self._offset + boundaries(self._pieces)
+        return edges[1:-1:2], edges[2::2]
 
     def spans(self) -> list[tuple[tuple[int, int], ...]]:
         """Where each token stands in the document, in characters."""
-        edges = list(accumulate(map(len, self._pieces), initial=self._offset))
+        edges = (self._offset + boundaries(self._pieces)).tolist()
         spans: list[tuple[tuple[int, int], ...]] = list(zip(zip(edges[1::2], edges[2::2])))
         for index in self.divided:
             parts = _divide(self._pieces[2 * index + 1])
@@ -117,9 +116,18 @@ def weave(gaps: list[str], forms: list[str]) -> str:
     return "".join(pieces)
 
 
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+
+
+def boundaries(pieces: list[str]) -> Ints:
+    """Where pieces start once they are joined, and then where the last one ends."""
+    return np.cumsum(np.fromiter(chain([0], map(len, pieces)), np.int64, len(pieces) + 1))
+
+
 def line_numbers(text: str, positions: Ints, first: int = 1) -> list[int]:
     """The lines that these characters of a text are on."""
-    newlines = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), np.int32) == ord("\n"))
+    newlines = np.flatnonzero(code_points(text) == ord("\n"))
     return list((first + np.searchsorted(newlines, positions)).tolist())
 
 

@@ -25,7 +25,7 @@ _WORD = (
     rf"|(?!\[\d){_BRACKETED}))*+"
 )
 _URL = r"(?<=\b(?:https?|ftp))://[^\s<>\"]*[\w/]"
-_ELISION = rf"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ{PLACEHOLDER}])"
+_ELISION = rf"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ\[⟨{PLACEHOLDER}])"
 _DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
 # Most tokens are of this kind. Trying it first changes nothing but the speed.
 _PLAIN = r"[A-Za-zÀ-ÖØ-öø-ÿ]++(?=[ ,\n])|,"

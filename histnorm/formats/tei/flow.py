@@ -8,9 +8,10 @@ import numpy as np
 
 from histnorm.arrays import Flags, Ints
 from histnorm.formats.base import Options
-from histnorm.formats.markup import UNKNOWN, Markup, Tag, edges
+from histnorm.formats.markup import UNKNOWN, Markup, Tag
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.languages import in_other_languages
+from histnorm.text.passage import boundaries, code_points
 from histnorm.text.tokeniser import HYPHENS
 
 LACUNA = "…"
@@ -32,14 +33,14 @@ class Flow:
         self.regularised = self._choose()
         """The editor's `reg` for the alternative that is read."""
         self.shown[self.hidden] = ""
-        in_speech = markup.inside(markup.named("sp")) & ~markup.inside(markup.named("note"))
+        in_speech = markup.inside(markup.named("sp"))
         self.shown[in_speech & (self.shown == elements.PARAGRAPH)] = elements.ROW
         self.order = self._reading_order()
         self._ranks = np.argsort(self.order, kind="stable")
         self._trimmed = np.zeros(len(self.order), np.int64)
         self._join_words()
         shown = self.shown[self.order].tolist()
-        self._edges = edges(shown)
+        self._edges = boundaries(shown)
         self.text = _AFTER_DIVISION.sub(_one_line_break, "".join(shown))
         self._kept = self._keep(options)
 
@@ -124,7 +125,12 @@ class Flow:
         flags = markup.inside(kept[~np.isin(kept, list(self.regularised))])
         flags |= markup.inside(markup.named("abbr")) & ~markup.inside(markup.named("expan"))
         flags |= markup.per_piece(lambda tag: not _WORD_OR_CHARACTER.fullmatch(tag.text), bool)
-        return flags | in_other_languages(markup, self.shown, options.lang)
+        return flags | in_other_languages(markup, self._sizes(), options.lang)
+
+    def _sizes(self) -> Ints:
+        """How many characters other than spaces each piece shows."""
+        solid = np.flatnonzero(code_points(self.text) > ord(" "))
+        return np.diff(np.searchsorted(solid, self._edges))[self._ranks]
 
     def _reading_order(self) -> Ints:
         markup, keys = self.markup, np.arange(len(self.shown))

@@ -2,32 +2,27 @@
 
 import re
 from functools import cache
-from typing import Any
 
-import langcodes
 import numpy as np
 
-from histnorm.arrays import Flags
+from histnorm.arrays import Flags, Ints
 from histnorm.formats.markup import Markup, Tag
 
 # With less of the text than this, a document's own language is only that of its header or titles.
 _LEAST_SHARE = 0.1
 
 
-def in_other_languages(markup: Markup, shown: Any, wanted: str | None) -> Flags:
+def in_other_languages(markup: Markup, sizes: Ints, wanted: str | None) -> Flags:
     """The pieces that declare a language other than the main one.
 
     That is the `wanted` one if the text declares it anywhere, and else the document's own.
+    `sizes` is the amount of text in each piece.
     """
-    declaring = markup.select(_declared).tolist()
-    if not declaring:
-        return np.zeros(len(shown), bool)
-    numbers, languages = {"": 0}, np.zeros(len(shown), np.int32)
-    for element in declaring:
+    numbers, languages = {"": 0}, np.zeros(len(sizes), np.int32)
+    for element in markup.select(_declared).tolist():
         number = numbers.setdefault(_language(_declared(markup[element])), len(numbers))
         languages[element : markup.closers[element]] = number
-    letters = np.fromiter(map(len, map(str.strip, shown.tolist())), np.int64, len(shown))
-    amounts = np.bincount(languages, letters, len(numbers))
+    amounts = np.bincount(languages, sizes, len(numbers))
     main = numbers.get(_language(wanted)) if wanted else None
     if main is None or not amounts[main]:
         main = int(languages[next(iter(markup.named("text")), markup.root)])
@@ -48,4 +43,8 @@ def _declared(tag: Tag) -> str:
 def _language(code: str) -> str:
     """One code for `de`, `de-AT`, `deu` and `ger`."""
     code = code.lower().replace("_", "-").partition("-")[0]
-    return langcodes.standardize_tag(code) if re.fullmatch("[a-z]{3}", code) else code
+    if not re.fullmatch("[a-z]{3}", code):
+        return code
+    import langcodes
+
+    return langcodes.standardize_tag(code)
