@@ -6,6 +6,7 @@ from histnorm import formats
 from histnorm.files import PathLike, Source
 from histnorm.formats.base import Options
 from histnorm.formats.detection import input_format
+from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
 
 
@@ -13,5 +14,4 @@ def read_sentences(path: PathLike, encoding: str = "utf-8") -> Iterator[list[str
     """The tokenised sentences of a file, without any annotation that it has."""
     source, tokeniser = Source(path, encoding), Tokeniser()
     for segment in formats.module(input_format(source)).segments(source, Options()):
-        batch = segment.read(tokeniser)
-        yield from map(batch.words.__getitem__, batch.sentences())
+        yield from raw_sentences(segment.read(tokeniser))

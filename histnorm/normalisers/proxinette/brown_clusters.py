@@ -29,22 +29,23 @@ class BrownClusters(NamedTuple):
 
     @classmethod
     def learn(cls, counts: Ints, bigrams: csr_array, clusters: int) -> Self:
-        """Cluster words that are numbered by falling frequency."""
-        clusters = min(clusters, len(counts))
-        merges = np.zeros((len(counts) - 1, 2), np.int64)
+        """Cluster words by their numbers. Word 0, the sentence boundary, stays by itself."""
+        clusters = min(clusters, len(counts) - 1)
+        merges = np.zeros((len(counts) - 2, 2), np.int64)
         after, before = _Earlier.of(bigrams, 0), _Earlier.of(bigrams.T, -1)
-        _agglomerate(_Window.empty(clusters + 1, len(counts)), counts, after, before, merges)
+        _agglomerate(_Window.empty(clusters + 2, len(counts)), counts, after, before, merges)
 
         leaders = np.arange(len(counts))
-        kept, absorbed = merges[: len(counts) - clusters].T
+        flat, tree = np.split(merges, [len(counts) - 1 - clusters])
+        kept, absorbed = flat.T
         leaders[absorbed] = kept
         while (leaders != leaders[leaders]).any():
             leaders = leaders[leaders]
-        paths = {0: ""}
-        for left, right in merges[len(counts) - clusters :][::-1].tolist():
+        paths = {0: "", 1: "" if len(tree) else "0"}
+        for left, right in tree[::-1].tolist():
             paths[left], paths[right] = paths[left] + "0", paths[left] + "1"
         heads, labels = np.unique(leaders, return_inverse=True)
-        return cls(labels.astype(np.int32), [paths[head] or "0" for head in heads.tolist()])
+        return cls(labels.astype(np.int32), [paths[head] for head in heads.tolist()])
 
 
 class _Earlier(NamedTuple):
@@ -184,7 +185,7 @@ def _cheapest(window: _Window) -> tuple[int, int]:
     """The slots whose merge loses least, the one with the more frequent leader first."""
     least, first, second = np.inf, 0, 0
     for s in range(len(window.sizes)):
-        for t in range(s):
+        for t in range(1, s):
             if window.losses[s, t] < least:
                 least, first, second = window.losses[s, t], s, t
     return (first, second) if window.leaders[first] < window.leaders[second] else (second, first)

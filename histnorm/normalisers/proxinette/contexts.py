@@ -12,8 +12,6 @@ from histnorm.normalisers.proxinette.vocabulary import Vocabulary
 
 # A word weighs at most this many tokens. With more, any two scribes' spellings would differ.
 _MOST_TOKENS = 50
-# Tokens of average text that every word starts with. Fewer trusts a rare word's neighbours more.
-_PRIOR_TOKENS = 10.0
 
 
 class Contexts(NamedTuple):
@@ -23,6 +21,7 @@ class Contexts(NamedTuple):
     columns: Ints
     counts: Floats
     prior: Floats
+    """The counts that every word starts with: √columns tokens of average text on each side."""
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, labels: Ints) -> Self:
@@ -30,7 +29,7 @@ class Contexts(NamedTuple):
         members = csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
         table = hstack([bigrams @ members, bigrams.T @ members], "csr").sorted_indices()
         table.data *= np.repeat(1 / (1 + vocabulary.counts / _MOST_TOKENS), np.diff(table.indptr))
-        prior = table.sum(axis=0) * 2 * _PRIOR_TOKENS / max(table.sum(), 1)
+        prior = table.sum(axis=0) * 2 * np.sqrt(table.shape[1]) / max(table.sum(), 1)
         return cls(table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data, prior)
 
     def likeness(self, words: Ints, others: Ints) -> Floats:
@@ -44,11 +43,12 @@ class Contexts(NamedTuple):
 def _compare(contexts: Contexts, words: Ints, others: Ints, odds: Floats) -> None:
     """The Bayes factor of two Dirichlet-multinomials, to which only shared columns contribute."""
     offsets, columns, counts, prior = contexts
+    prior_tokens = prior.sum() / 2
     for pair in range(len(words)):
         i, i_end = offsets[words[pair]], offsets[words[pair] + 1]
         j, j_end = offsets[others[pair]], offsets[others[pair] + 1]
         sides = counts[i:i_end].sum() / 2, counts[j:j_end].sum() / 2
-        odds[pair] = -2 * _pooling(_PRIOR_TOKENS, *sides)
+        odds[pair] = -2 * _pooling(prior_tokens, *sides)
         while i < i_end and j < j_end:
             if columns[i] == columns[j]:
                 odds[pair] += _pooling(prior[columns[i]], counts[i], counts[j])

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,6 +26,7 @@ from histnorm.store import State
 from histnorm.strings.trie import MISSING
 from histnorm.text.folding import compose, fold
 from histnorm.text.passage import passages
+from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Candidate
 
@@ -78,17 +80,19 @@ class ProxinetteNormaliser(Normaliser):
             raise HistnormError("the paper's method needs a text of known words; add --known FILE")
         if not self.paper and (self.ngram, self.threshold) != (_NGRAM, _THRESHOLD):
             log.warning("--ngram and --threshold have an effect only with --paper")
-        known_tokens = [] if known is None else list(_tokens(known))
+        known_text = [] if known is None else list(_sentences(known))
+        known_tokens = Counter(chain.from_iterable(known_text))
         if known is not None and all(is_guarded(key(token)) for token in known_tokens):
             raise HistnormError("the known text has no words")
-        vocabulary = Vocabulary.of(_tokens(text), known_tokens)
+        vocabulary = Vocabulary.of(_sentences(text), known_text)
         words, counts = vocabulary.words, vocabulary.counts
         rows = np.flatnonzero([not is_guarded(word) for word in words])
-        self._check_size(len(rows), int(counts.sum()))
+        tokens = sum(vocabulary.attested.values())
+        self._check_size(len(rows), tokens)
 
         clusters = BrownClusters.learn(counts, vocabulary.bigrams, self.clusters)
         learnt: State = {"attested": vocabulary.attested, "words": words, "counts": counts}
-        learnt |= {"known": Counter(known_tokens), "clusters": clusters._asdict()}
+        learnt |= {"known": known_tokens, "clusters": clusters._asdict()}
         if not self.paper:
             spellings = [words[row] for row in rows.tolist()]
             contexts = Contexts.of(vocabulary, clusters.labels)
@@ -99,7 +103,7 @@ class ProxinetteNormaliser(Normaliser):
             else:
                 targets = Targets(spellings, alternations)
                 learnt["groups"] = Groups.learn(targets, rows, counts[rows], contexts)._asdict()
-        self.provenance |= {"tokens": int(counts.sum()), "words": len(words)}
+        self.provenance |= {"tokens": tokens, "words": len(words) - 1}
         self.restore(learnt)
         return self
 
@@ -110,16 +114,20 @@ class ProxinetteNormaliser(Normaliser):
         return attested
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
-        forms = self._forms
-        known = forms if self._learnt["known"] else {}
+        known, usual = self._known, self._usual
         keys = list(dict.fromkeys(word for word in map(fold, words) if word not in known))
         rows = np.array([self._rows.get(word, MISSING) for word in keys], np.int64)
         found = dict(zip(keys, self._regulariser(keys, rows)))
-        for word in words:
-            if (own := fold(word)) in known:
-                yield [Candidate(known.get(word.lower(), known[own]))]
+        for word in map(str.lower, words):
+            if (folded := fold(word)) in known:
+                yield [Candidate(known.get(word, known[folded]))]
+            elif len(found[folded]) == 1 and (known or folded not in usual):
+                yield ()
+            elif known:
+                own = usual.get(word, word)
+                yield [Candidate(known.get(form, own), p) for form, p in found[folded]]
             else:
-                yield [Candidate(forms.get(form, word.lower()), p) for form, p in found[own]]
+                yield [Candidate(usual.get(form, form), p) for form, p in found[folded]]
 
     def settings(self) -> State:
         own = ("paper", "clusters", "ngram", "threshold", "seed")
@@ -136,7 +144,7 @@ class ProxinetteNormaliser(Normaliser):
     def restore(self, state: State) -> None:
         self._learnt = state
         self._rows = {word: row for row, word in enumerate(state["words"])}
-        for name in "_forms", "_regulariser":
+        for name in "_known", "_usual", "_regulariser":
             self.__dict__.pop(name, None)
         self.forget()
 
@@ -148,7 +156,7 @@ class ProxinetteNormaliser(Normaliser):
             map(paths.__getitem__, labels.tolist()), learnt["words"], learnt["counts"].tolist()
         )
         with replacing(folder / "paths") as file:
-            for path, word, count in sorted(rows, key=lambda row: row[0]):
+            for path, word, count in sorted(rows, key=lambda row: row[0])[1:]:  # not the boundary
                 file.write(f"{path}\t{word}\t{count}\n".encode())
         return [folder / "paths"]
 
@@ -167,35 +175,45 @@ class ProxinetteNormaliser(Normaliser):
             )  # fmt: skip
 
     @cached_property
-    def _forms(self) -> dict[str, str]:
-        """How the targets are written: a known word as it stood, and any other as it mostly did."""
-        known, spellings = self.state()["known"], Counter[str]()
-        for token, count in (known or self.attested).items():
-            spellings[token.strip().lower()] += count
-        ranked = [spelling for spelling, _ in reversed(spellings.most_common())]
-        forms = {key(spelling): spelling for spelling in ranked}
-        return forms | {compose(spelling): spelling for spelling in ranked} if known else forms
+    def _known(self) -> dict[str, str]:
+        """How the known text writes its words. Where it has `ſo` and `so`, both stand."""
+        known = self.state()["known"]
+        return _spellings(known, key) | _spellings(known, compose)
+
+    @cached_property
+    def _usual(self) -> dict[str, str]:
+        """How the raw text mostly writes each word."""
+        return _spellings(self.attested, compose if self._known else key)
 
     @cached_property
     def _regulariser(self) -> Callable[[Sequence[str], Ints], Iterator[list[Candidate]]]:
         learnt = self._learnt
-        usable = [word for word in learnt["words"] if len(word) <= LONGEST_WORD]
-        words = [w for w in usable if w in self._forms and (self.paper or not is_guarded(w))]
+        usable = [word for word in learnt["words"] if 0 < len(word) <= LONGEST_WORD]
+        words = [word for word in usable if word in self._known] if self._known else usable
+        words = words if self.paper else list(filterfalse(is_guarded, words))
         rows = np.array([self._rows[word] for word in words])
         if self.paper:
             proxinette, labels = Proxinette(words, usable, self.ngram), learnt["clusters"]["labels"]
             return ByPaper(words, rows, proxinette, labels, self.threshold, self.seed)
         targets = Targets(words, Alternations(**learnt["alternations"]))
-        if learnt["known"]:
+        if self._known:
             return TowardsKnown(targets, rows, Contexts(**learnt["contexts"]))
         return WithinCorpus(targets, rows, Groups(**learnt["groups"]))
 
 
-def _tokens(text: Text) -> Iterator[str]:
+def _spellings(counts: Mapping[str, int], key: Callable[[str], str]) -> dict[str, str]:
+    """The commonest lower-case spelling under each key."""
+    lowered = Counter[str]()
+    for token, count in counts.items():
+        lowered[token.strip().lower()] += count
+    return {key(spelling): spelling for spelling, _ in reversed(lowered.most_common())}
+
+
+def _sentences(text: Text) -> Iterator[Sequence[str]]:
     tokeniser = Tokeniser()
     for part in [text] if isinstance(text, str) else text:
         if isinstance(part, str):
             for passage in passages(part, tokeniser):
-                yield from passage.batch.words
+                yield from raw_sentences(passage.batch)
         else:
-            yield from part
+            yield part

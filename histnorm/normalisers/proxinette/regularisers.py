@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+import Levenshtein
 import numpy as np
 
 from histnorm.arrays import Floats, Ints
@@ -17,10 +18,15 @@ from histnorm.normalisers.proxinette.similarity import Proxinette
 from histnorm.strings.trie import MISSING
 from histnorm.text.tokens import Candidate
 
+# The paper's choice is a true variant about as often as this power of the two words' likeness.
+_RATIO_POWER = 4
+
 # The cost at which a known word is as likely as none, unless the contexts say otherwise.
-_EVEN_COST = 2.0
+_EVEN_COST = 1.5
+# How much the contexts count beside the spelling. More reaches further, and to unrelated words.
+_CONTEXT_WEIGHT = 0.5
 # Costlier known words are not looked for, since hardly any contexts make up for it.
-_KNOWN_BUDGET = 5.0
+_KNOWN_BUDGET = 4.5
 # Known words that are offered for one word.
 _OFFERED = 5
 
@@ -34,7 +40,10 @@ _TELLING_COUNT = 5
 
 @dataclass
 class ByPaper:
-    """The most similar known words that are in the word's cluster, in an order drawn by lot."""
+    """The most similar known words that are in the word's cluster, in an order drawn by lot.
+
+    The paper has no confidence. The one given here never changes the choice.
+    """
 
     known: Sequence[str]
     known_rows: Ints
@@ -50,7 +59,8 @@ class ByPaper:
             forms = sorted(self.known[i] for i in best[self.labels[self.known_rows[best]] == label])
             if len(forms) > 1:
                 random.Random(f"{self.seed} {word}").shuffle(forms)
-            yield [Candidate(form, 1 / len(forms)) for form in forms]
+            shares = [Levenshtein.ratio(word, form) ** _RATIO_POWER / len(forms) for form in forms]
+            yield [*map(Candidate, forms, shares), Candidate(word, 1 - sum(shares))]
 
 
 @dataclass
@@ -65,7 +75,7 @@ class TowardsKnown:
         sources, targets, costs = self.known.search(words, _KNOWN_BUDGET)
         scores, seen = _EVEN_COST - costs, rows[sources] != MISSING
         likeness = self.contexts.likeness(rows[sources[seen]], self.known_rows[targets[seen]])
-        scores[seen] += np.arcsinh(likeness / 2)  # only a logarithm, where evidence is plentiful
+        scores[seen] += _CONTEXT_WEIGHT * np.arcsinh(likeness / 2)  # damps plentiful evidence
         totals = 1 + np.bincount(sources, np.exp(scores), len(words))
         shares = np.exp(scores) / totals[sources]
         order = np.lexsort((-scores, sources))
