@@ -129,6 +129,8 @@ def _explained(path: PathLike) -> Iterator[None]:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only if the block ends without an error."""
+    if os.fspath(path).endswith(("/", os.sep)):
+        raise HistnormError(f"{os.fspath(path)}: this names a folder, but a file is to be written")
     with _explained(path):
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe
             with Path(path).open("wb") as device:

@@ -77,6 +77,13 @@ def test_a_replaced_file_keeps_its_mode_and_its_links(write, tmp_path):
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
 
 
+def test_a_folder_is_not_taken_for_a_file(tmp_path):
+    for path in tmp_path, f"{tmp_path}/new/":
+        with pytest.raises(HistnormError), replacing(path):
+            pass
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_device_is_written_to_and_not_replaced():
     with replacing(os.devnull) as file:
         assert file.name == os.devnull

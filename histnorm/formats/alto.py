@@ -53,7 +53,7 @@ class ALTOSegment(OCRSegment):
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
-    if text := read_xml(source):
+    if text := read_xml(source, "alto"):
         yield ALTOSegment(source.name, text)
 
 

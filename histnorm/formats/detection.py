@@ -16,15 +16,21 @@ _WITH_TAGS = {"text": "tsv", "page": "conllu", "alto": "conllu"}
 def input_format(source: Source) -> str:
     if source.suffix in _SUFFIXES:
         return _SUFFIXES[source.suffix]
+    if name := xml_format(source):
+        return name
     root = _ROOT.match(source.opening())
-    if root and root[1] in _ROOTS:
-        return _ROOTS[root[1]]
     if root and (source.suffix in (".xml", ".tei") or root[0].startswith("<?xml")):
         raise HistnormError(
             f"{source.name}: the root element is <{root[1]}>, so this is not TEI, PAGE or ALTO; "
             "to read it as one of them or as text, add --from"
         )
     return "tei" if source.suffix in (".xml", ".tei") else "text"
+
+
+def xml_format(source: Source) -> str | None:
+    """The format that the file's root element belongs to."""
+    root = _ROOT.match(source.opening())
+    return _ROOTS.get(root[1]) if root else None
 
 
 def output_format(read_as: str, tagged: bool) -> str:

@@ -17,6 +17,7 @@ from lxml import etree
 from histnorm.arrays import Flags, Ints
 from histnorm.errors import HistnormError
 from histnorm.files import Source
+from histnorm.formats.detection import xml_format
 from histnorm.text.passage import boundaries
 
 UNKNOWN = "\ufffd"
@@ -53,8 +54,10 @@ class Tag(NamedTuple):
     text: str = ""
 
 
-def read_xml(source: Source) -> str:
+def read_xml(source: Source, expected: str) -> str:
     """The document's text, declared as the UTF-8 that it will be written in."""
+    if (found := xml_format(source)) not in (None, expected):
+        raise HistnormError(f"{source.name}: this is {found}, not {expected}")
     declared = _ENCODING.match(source.opening())
     if declared and source.encoding == "utf-8" and not declared[1].upper().startswith("UTF-16"):
         source.encoding = declared[1]

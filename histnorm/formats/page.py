@@ -61,7 +61,7 @@ class PAGESegment(OCRSegment):
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
-    if text := read_xml(source):
+    if text := read_xml(source, "page"):
         yield PAGESegment(source.name, text)
 
 

@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 from histnorm.errors import HistnormError
@@ -17,6 +17,7 @@ from histnorm.formats.columns import Column, is_header
 log = logging.getLogger(__name__)
 
 _LINE_END = re.compile(r"\r\r?\n|\r|\n")
+_QUOTED = re.compile(r'"[^\t]+"(?:\t|$)')
 # Rows among which a header is looked for, and from which a CSV file's separator is judged.
 _TOP = 50
 
@@ -39,16 +40,10 @@ class Table(NamedTuple):
 
 
 def read(source: Source) -> Table:
-    if source.suffix == ".xlsx":
-        found = _workbook_rows(source)
-    elif source.suffix == ".csv":
-        found = _csv_rows(source)
-    else:
-        lines = enumerate(_LINE_END.split(source.text()), 1)
-        found = (_row(line, text.split("\t")) for line, text in lines)
-    body = list(found)
-    while any(row.cells for row in body) and not any(row.cells and row.cells[0] for row in body):
-        body = [Row(line, cells[1:]) for line, cells in body]  # the table stands to the right
+    body = list(_workbook_rows(source) if source.suffix == ".xlsx" else _text_rows(source))
+    if not any(row.cells and row.cells[0] for row in body):  # the table stands to the right
+        margin = min((next(compress(count(), cells)) for _, cells in body if cells), default=0)
+        body = [Row(line, cells[margin:]) for line, cells in body]
     return _without_title(source, body)
 
 
@@ -94,21 +89,29 @@ def _row(line: int, cells: Iterable[str]) -> Row:
 def _without_title(source: Source, body: list[Row]) -> Table:
     """A title is what stands above a wider header, or else phrases alone in the first rows."""
     top = list(islice((index for index, row in enumerate(body) if row.cells), _TOP))
-    widest = 0
-    for index in top:
+    is_phrase = [len(body[index].cells) == 1 and " " in body[index].cells[0] for index in top]
+    title = is_phrase.index(False) if 0 < is_phrase.count(False) >= sum(is_phrase) - 1 else 0
+    header, widest = None, 0
+    for number, index in enumerate(top):
         width = len(list(filter(None, body[index].cells)))
         if width > widest and is_header(body[index].cells):
-            return Table(body[index], body[index + 1 :])
+            title, header = number, body[index]
+            break
         widest = max(widest, width)
-    is_phrase = [len(body[index].cells) == 1 and " " in body[index].cells[0] for index in top]
-    if is_phrase[:1] == [True] and 0 < is_phrase.count(False) >= is_phrase.count(True) - 1:
+    if title:
         log.info("%s:%d: skipped as a title", source.name, body[top[0]].line)
-        return Table(None, body[top[is_phrase.index(False)] :])
-    return Table(None, body)
+    return Table(header, body[top[title] + bool(header) :] if title or header else body)
 
 
-def _csv_rows(source: Source) -> Iterator[Row]:
-    lines = [line.rstrip(" ") + "\n" for line in _LINE_END.split(source.text())]
+def _text_rows(source: Source) -> Iterator[Row]:
+    """Between tabs a `"` is an ordinary character, unless every row is quoted, as R does it."""
+    lines = _LINE_END.split(source.text())
+    if source.suffix == ".csv" or all(map(_QUOTED.match, filter(str.strip, lines))):
+        return _csv_rows(source, [line.rstrip(" ") + "\n" for line in lines])
+    return (_row(line, text.split("\t")) for line, text in enumerate(lines, 1))
+
+
+def _csv_rows(source: Source, lines: list[str]) -> Iterator[Row]:
     if announced := re.fullmatch(r"sep=(.)\n", lines[0]):
         separator, lines[0] = announced[1], "\n"
     else:

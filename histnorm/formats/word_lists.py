@@ -1,11 +1,14 @@
 """A user's exceptions and lexicons."""
 
+import re
 from collections import Counter
 
 from histnorm.errors import HistnormError
 from histnorm.files import PathLike, Source
 from histnorm.formats import tables
 from histnorm.formats.columns import Column
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
@@ -23,6 +26,7 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
     """Read one modern word a line, with or without its frequency in a second column."""
     source = Source(path, encoding)
     counts: dict[str, float] = Counter()  # type: ignore[assignment]
+    dotted = {}
     for line, cells in tables.rows(source, Column.WORD, Column.COUNT):
         if not cells:
             continue
@@ -33,5 +37,10 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
         except ValueError:
             raise HistnormError(f"{source.name}:{line}: expected a word, or word⇥count") from None
         counts[word] += float(count)
+        if "." in count:
+            dotted[line] = count
+    if 0 < len(dotted) < len(counts) and all(map(_THOUSANDS.fullmatch, dotted.values())):
+        line, count = min(dotted.items())
+        raise HistnormError(f"{source.name}:{line}: write {count} without a thousands separator")
     tables.report_unusable(source, [], len(counts), "one word a line")
     return dict(counts)

@@ -1,6 +1,9 @@
 import pytest
 
 from histnorm import HistnormError
+from histnorm.files import Source
+from histnorm.formats import alto
+from histnorm.formats.base import Options
 from histnorm.formats.markup import Markup, escape
 
 
@@ -79,3 +82,8 @@ def test_the_root_element_decides_the_format(convert):
     assert convert("<hvad> nu", "notes.txt") == "<vad> nu"
     with pytest.raises(HistnormError, match="<mets>, so this is not TEI, PAGE or ALTO"):
         convert("<m:mets xmlns:m='m'/>")
+
+
+def test_one_xml_format_is_not_read_as_another(write):
+    with pytest.raises(HistnormError, match="this is tei, not alto"):
+        list(alto.segments(Source(write("a.xml", tei("hvad"))), Options()))

@@ -27,6 +27,7 @@ SEMICOLONS = 'hvad;vad\n"""";""""\n#;#\n,;,\nöfver;över\n'
         ("a.tsv", "Letters of 1745\nsecond draft\n" + CLEAN),
         ("a.tsv", "".join(f"\t{old}\t{new}\n" for old, new in PAIRS)),
         ("a.tsv", "id\tmodern\toriginal\tnote\n" + "".join(f"1\t{b}\t{a}\tx\n" for a, b in PAIRS)),
+        ("a.tsv", '"hvad"\t"vad"\n""""\t""""\n"#"\t"#"\n","\t","\n"öfver"\t"över"\n'),
         ("a.csv", COMMAS),
         ("a.CSV", SEMICOLONS),
         ("a.csv", '"Letters, 1745";\n;\noriginal;normalised\n' + SEMICOLONS),
@@ -93,6 +94,7 @@ def test_empty_rows_end_sentences_and_a_few_bad_rows_are_skipped(write):
         (read_pairs, "a.csv", 'a,b\n",x\nc,d\n', "a.csv:2: not valid CSV"),
         (read_pairs, "a.xlsx", "a\tb\n", "a.xlsx: not a workbook"),
         (read_exceptions, "a.tsv", "a\tb\nhvad vad\n", "a.tsv:2: expected a word"),
+        (read_lexicon, "a.csv", "a;7\nb;1.200\n", "a.csv:2: write 1.200 without"),
         (read_lexicon, "a.tsv", "a\t1\nb\tmany\n", "a.tsv:2: expected a word"),
     ],
 )

@@ -32,5 +32,5 @@ class TEISegment(Segment):
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
-    if text := read_xml(source):
+    if text := read_xml(source, "tei"):
         yield TEISegment(source.name, text, options)

@@ -51,4 +51,4 @@ def tagged_sentences(source: Source) -> list[list[tuple[str, str]]]:
 
 
 def _words(source: Source) -> Words:
-    return Words(Flow(Markup(read_xml(source), source.name), Options()), Tokeniser())
+    return Words(Flow(Markup(read_xml(source, "tei"), source.name), Options()), Tokeniser())
