@@ -1,20 +1,77 @@
-from typing import Any
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from histnorm.cli import annotating
+from histnorm.cli import annotating, options, train_tagger
+from histnorm.errors import HistnormError
+
+if TYPE_CHECKING:
+    from histnorm.normalisers.base import Normaliser
+    from histnorm.taggers.base import Tagger
+
+log = logging.getLogger(__name__)
+
+_NORMALISER_OPTIONS = "model", "period", "lexicon", "inflections", "exceptions", "min_confidence"
+# A tagger knows old spelling if a normaliser would change more than this share of its words.
+_MODERN_SHARE = 0.02
 
 
 @click.command()
 @click.option("--tagger", required=True, metavar="MODEL", help="Made by `histnorm train-tagger`.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
-@annotating.arguments
-def tag(tagger: str, probabilities: bool, **arguments: Any) -> None:
-    """Normalise FILE and tag it for part of speech."""
-    from histnorm import registry
+@train_tagger.morph_table
+@annotating.arguments  # type: ignore[untyped-decorator]
+def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: Any) -> None:
+    """Normalise FILE and tag it for part of speech.
+
+    With no FILE, or with -, read standard input. Plain text is written as original⇥normalised⇥tag.
+    An hmm tagger that was trained on modern text gets the lev normaliser, unless --method or
+    --model names another; --method none tags the text as it is.
+    """
+    from histnorm import registry, store
+    from histnorm.formats.tagged import read_morph_table
     from histnorm.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
-    loaded = registry.load(tagger, "tagger")
-    normaliser = None if request.method == "none" else request.normaliser()
-    request.run(Pipeline(normaliser, loaded, tag_confidences=probabilities), loaded.column)
+    options.refuse_to_overwrite(request.output, [tagger, morph_table])
+    with store.reading(tagger):
+        method = store.read_manifest(tagger, "tagger")["method"]
+    table = morph_table and read_morph_table(morph_table, request.encoding)
+    settings = options.accepted(registry.find("tagger", method), method, morph_table=table)
+    loaded = registry.load(tagger, "tagger", **settings)
+    pipeline = Pipeline(_normaliser(request, loaded), loaded, tag_confidences=probabilities)
+    request.run(pipeline, loaded.column)
+
+
+def _normaliser(request: annotating.Request, tagger: "Tagger") -> "Normaliser | None":
+    given = [name for name in _NORMALISER_OPTIONS if getattr(request, name)]
+    if request.method == "none":
+        if given:
+            raise HistnormError(f"--{given[0].replace('_', '-')} does not apply to --method none")
+        return None
+    if request.model:
+        return request.normaliser()
+    request = replace(request, lang=request.lang or tagger.lang)
+    return request.normaliser() if request.method or given else _default(request, tagger.sample())
+
+
+def _default(request: annotating.Request, sample: list[str]) -> "Normaliser | None":
+    """`lev`, if the tagger's sample of its training text is modern and in a known language."""
+    from histnorm.languages.detection import detect
+    from histnorm.languages.sources import LANGUAGES
+
+    if not sample:
+        return None
+    lang = request.lang or detect(sample)
+    if lang not in LANGUAGES:
+        log.info("not normalising: no lexicon for the tagger's language; give --lang or --model")
+        return None
+    normaliser = replace(request, lang=lang).normaliser()
+    forms = normaliser.normalise_words(sample)
+    if sum(old != new.lower() for old, new in zip(sample, forms)) > _MODERN_SHARE * len(sample):
+        log.info("not normalising: the tagger was trained on old spelling")
+        return None
+    log.info("normalising with lev for %s; --method none turns this off", lang)
+    return normaliser

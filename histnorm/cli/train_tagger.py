@@ -5,6 +5,9 @@ import click
 
 from histnorm.cli import options
 
+column = click.option(
+    "--column", type=click.Choice(["upos", "xpos"]), help="The CoNLL-U column that has the tags."
+)
 morph_table = click.option(
     "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
 )
@@ -15,9 +18,7 @@ morph_table = click.option(
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
 @click.option("--method", default="hmm", show_default=True, metavar="NAME", help="Tagger.")
 @options.lang
-@click.option(
-    "--column", type=click.Choice(["upos", "xpos"]), help="CoNLL-U column to learn and to fill."
-)
+@column
 @morph_table
 @click.option("--pairs", multiple=True, metavar="FILE", help="neural: old and modern spellings.")
 @click.option("--raw", multiple=True, metavar="FILE", help="neural: untagged historical text.")

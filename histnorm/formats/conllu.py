@@ -48,7 +48,8 @@ class ConlluSegment(Segment):
 
     def parse(self) -> Batch:
         """The syntactic words. Multiword tokens and empty nodes are not among them."""
-        self._lines = self.text.split("\n")
+        self._newline = "\n" if "\n" in self.text else "\r"
+        self._lines = self.text.split(self._newline)
         self._rows: dict[int, list[str]] = {}
         self.multiwords: list[Multiword] = []
         rows, breaks, width = self._rows, [], len(self.columns)
@@ -94,7 +95,7 @@ class ConlluSegment(Segment):
         values = [changed[name] if name in changed else self.cells(name) for name in columns]
         for index, row in zip(self._rows, map("\t".join, zip(*values))):
             lines[index] = row + lines[index][len(lines[index].rstrip()) :]
-        return "\n".join(lines)
+        return self._newline.join(lines)
 
     def places(self) -> Mapping[str, Sequence[object]]:
         names, name = list[str | None](), None

@@ -1,16 +1,25 @@
 """Tagged text, as `word⇥tag` or CoNLL-U, and HunPos's morphological table."""
 
+import logging
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+import Levenshtein
+
 from histnorm.errors import HistnormError
 from histnorm.files import PathLike, Source, sha256
 from histnorm.formats import conllu, tables
 from histnorm.formats.base import Options
+from histnorm.formats.columns import Column
 from histnorm.formats.detection import input_format
 from histnorm.text.tagged import Contracted, Tagged
+
+log = logging.getLogger(__name__)
+
+# Words are on average far more like their modern forms than this, and far less like their tags.
+_LEAST_LIKENESS = 0.4
 
 
 class TaggedWord(NamedTuple):
@@ -37,6 +46,8 @@ def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-
         tagged.sentences.append([(word.word, word.tag) for word in sentence])
         if any(word.multiword for word in sentence):
             tagged.contracted.append(_contracted(sentence))
+    if len(set(tagged.tags)) > len(set(tagged.words)):
+        log.warning("%s: more different tags than words; are the columns swapped?", source.name)
     if Path(path).is_file():
         tagged.files[Path(path).name] = sha256(path)
     return tagged
@@ -50,7 +61,10 @@ def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], 
             words = [word for segment in segments for word in _conllu_words(segment, name)]
             if any(word.tag for word in words):
                 break
-        column, expected = name, f"a tag in the {(column or 'upos or xpos').upper()} column"
+        column, expected = (
+            name,
+            f"a tag in the {column.upper() if column else 'UPOS or XPOS'} column",
+        )
     else:
         words, expected = list(_table_words(source)), "two columns, word⇥tag"
     untagged = [word.line for word in words if not word.tag]
@@ -72,7 +86,7 @@ def read_morph_table(path: PathLike, encoding: str = "utf-8") -> dict[str, list[
 
 
 def _table_words(source: Source) -> Iterator[TaggedWord]:
-    rows = list(tables.rows(source))
+    rows = list(tables.rows(source, Column.WORD, Column.TAG))
     position, sentence = _tag_position([row.cells for row in rows if len(row.cells) > 2]), 0
     for line, cells in rows:
         if not cells:
@@ -83,12 +97,10 @@ def _table_words(source: Source) -> Iterator[TaggedWord]:
 
 
 def _tag_position(wide_rows: list[list[str]]) -> int:
-    """The third column, as `tag` writes it, unless the second has far fewer values than that.
-
-    It then is the tag, and the third is a lemma.
-    """
-    second, third = (len({cells[at] for cells in wide_rows}) for at in (1, 2))
-    return 1 if third > 2 * second else 2
+    """The third column if the second is a form of the word, as `tag` writes it; else the second."""
+    likeness = sum(Levenshtein.ratio(cells[0].lower(), cells[1].lower()) for cells in wide_rows)
+    is_filler = len({cells[1] for cells in wide_rows}) == 1 and wide_rows[0][1] == conllu.EMPTY
+    return 2 if is_filler or likeness > _LEAST_LIKENESS * len(wide_rows) else 1
 
 
 def _conllu_words(segment: conllu.ConlluSegment, column: str) -> Iterator[TaggedWord]:

@@ -23,19 +23,25 @@ _SHORT, _LONG = 2, 6
 
 
 def split_sentences(batch: Batch) -> list[int]:
-    """The first token of each sentence in a batch of running text."""
+    """The first token of each sentence in a batch of running text.
+
+    A small letter after a full stop begins a sentence only in a text where that is the rule.
+    """
     words, gaps = batch.words, batch.gaps or []
     starts = {0, *batch.breaks, *np.flatnonzero(batch.where("¶".__eq__)).tolist()}
     marks = np.flatnonzero(batch.where(lambda word: word[-1] in _ENDS)[:-1])
     inside = _inside_sentences(batch, marks)
-    for mark in marks.tolist():
+    capital, lower = set[int](), set[int]()
+    for mark in set(marks.tolist()) - inside:
         start = mark + 1
         while start < len(words) and not gaps[start] and words[start] in _CLOSERS:
             start += 1
-        if start < len(words) and gaps[start] and mark not in inside:
-            single_stop = words[mark] == "." != words[mark - 1] and start == mark + 1
-            if not words[start][0].islower() or single_stop:
-                starts.add(start)
+        if start < len(words) and gaps[start]:
+            if not words[start][0].islower():
+                capital.add(start)
+            elif words[mark] == "." != words[mark - 1] and start == mark + 1:
+                lower.add(start)
+    starts |= capital | lower if len(lower) >= len(capital) else capital
     return shorten(batch, sorted(starts - {len(words)}))
 
 
@@ -84,7 +90,7 @@ def _inside_sentences(batch: Batch, marks: Ints) -> set[int]:
         or (len(word) == 1 and word.isupper())
         or (mostly and word[0].isalpha() and _letters(word) <= (_LONG if times > 1 else _SHORT))
     ]
-    return dotted | _ask_punkt(words, doubtful) if doubtful else dotted
+    return dotted | _ask_punkt(batch, doubtful) if doubtful else dotted
 
 
 def _letters(word: str) -> int:
@@ -92,16 +98,18 @@ def _letters(word: str) -> int:
     return len(word.rpartition(".")[2])
 
 
-def _ask_punkt(words: list[str], stops: list[int]) -> set[int]:
+def _ask_punkt(batch: Batch, stops: list[int]) -> set[int]:
     """Train Punkt on the text around these stops, and return those that it finds no break at."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
 
-    taught = stops[:: len(stops) // _WINDOWS + 1]
+    words, taught = batch.words, stops[:: len(stops) // _WINDOWS + 1]
     near = sorted({at for stop in taught for at in range(stop - _WINDOW, stop + _WINDOW)})
     text = " ".join(words[at] for at in near if 0 <= at < len(words)).replace(" .", ".")
-    punkt = PunktSentenceTokenizer(PunktTrainer(text).get_params())
-    return {
-        stop
-        for stop in stops
-        if not punkt.text_contains_sentbreak(f"{words[stop - 1]}. {words[stop + 1]}")
-    }
+    also_small = sorted({words[stop + 1].lower() for stop in stops}.intersection(batch.types))
+    punkt = PunktSentenceTokenizer(PunktTrainer(" ".join([text, *also_small])).get_params())
+
+    def ends_sentence(word: str, following: str) -> bool:
+        is_ordinal = word.isdigit() and len(word) <= _SHORT  # `3. Maj` is judged like `A. Berg`
+        return bool(punkt.text_contains_sentbreak(f"{'A' if is_ordinal else word}. {following}"))
+
+    return {stop for stop in stops if not ends_sentence(words[stop - 1], words[stop + 1])}

@@ -16,7 +16,7 @@ from histnorm.taggers.hmm.transitions import BOUNDARY
 from histnorm.text.folding import compose, fold
 
 # The commonest words get states of their own. More sharpen the context, but thin its counts.
-_FREQUENT_WORDS, _FREQUENT_COUNT = 400, 20
+_OWN_STATES, _FREQUENT_COUNT = 800, 20
 # How many sightings of a word the guesser's opinion is worth.
 _GUESS_WEIGHT = 0.2
 # How many sightings a tag's general habit of taking capitals is worth.
@@ -24,7 +24,7 @@ _CASE_WEIGHT = 0.5
 # The least probability of either case. Higher forgives more stray capitals, and finds fewer names.
 _STRAY_CASE = 0.005
 # A word keeps this many tags at most, and none that is this much less likely than its best.
-_MOST_TAGS, TAG_BEAM = 24, 500
+_MOST_TAGS, TAG_BEAM = 64, 500
 # Cells of the word-by-tag tables that are worked on at once.
 _CHUNK = 100_000
 
@@ -83,8 +83,8 @@ class Lexicon:
         self._best_tags = tags[np.lexsort((-self._totals, words))[self._offsets[:-2]]]
         self.guesser = Guesser(keys, self._best_tags, n_tags)
 
-        self.n_frequent = int((self.frequencies[:_FREQUENT_WORDS] >= _FREQUENT_COUNT).sum())
-        own = self._offsets[self.n_frequent]
+        frequent = (self.frequencies >= _FREQUENT_COUNT) & (self._offsets[1:-1] <= _OWN_STATES)
+        own = self._offsets[frequent.sum()]
         self.state_tags = np.append(np.arange(n_tags), tags[:own])
         self.states = np.append(n_tags + np.arange(own), tags[own:])
         """The state of each sighting."""

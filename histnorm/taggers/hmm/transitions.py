@@ -57,6 +57,8 @@ class Transitions(NamedTuple):
         """`tags` is the tag of each state."""
         n_tags = int(tags.max()) + 1
         first, second, third, counts = seen
+        if counts.min() < 1:
+            raise ValueError("these are not the counts of trigrams")
         states = np.bincount(third, counts, len(tags)) + _UNSEEN_STATE
         unigrams = np.bincount(tags, states)
         root, by_word = np.zeros(n_tags, np.int64), counts * (second >= n_tags)
