@@ -22,7 +22,7 @@ class Marked(NamedTuple):
     element: int
     start: int
     end: int
-    word: str
+    in_parts: bool = False
 
 
 class Edit(NamedTuple):
@@ -44,8 +44,10 @@ class Words:
         self.elements: dict[int, int] = {}
         """The `w` or `pc` of each token that has one."""
         indices = np.searchsorted(self.starts, [token.start for token in marked]).tolist()
-        for index, (element, start, end, word) in zip(indices, marked):
-            words[index], self.ends[index], self.elements[index] = word, end, element
+        for index, (element, start, end, in_parts) in zip(indices, marked):
+            word = _spelling(flow.text[start:end])
+            words[index] = word.replace(" ", "") if in_parts else word
+            self.ends[index], self.elements[index] = end, element
             spaces[index + 1] = spaces[index + 1][end - start - 1 :]
         self.edited = self._edited_forms(_edits(flow, marked))
         """The forms that the editor gave."""
@@ -112,10 +114,9 @@ def _marked(flow: Flow) -> list[Marked]:
             and markup.get(tokens[-1].element, "part") == "I"
             and not any(map(str.isalnum, text[tokens[-1].end : start]))
         ):
-            element, start, *_ = tokens.pop()
-            tokens.append(Marked(element, start, end, _spelling(text[start:end]).replace(" ", "")))
+            tokens[-1] = tokens[-1]._replace(end=end, in_parts=True)
         else:
-            tokens.append(Marked(element, start, end, _spelling(content)))
+            tokens.append(Marked(element, start, end))
     return tokens
 
 
