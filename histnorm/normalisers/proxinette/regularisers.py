@@ -33,7 +33,7 @@ _OFFERED = 5
 # What one step within a corpus may cost, and a chain such as yck, ick, ik. More merges more forms.
 _STEP_BUDGET, _CHAIN_BUDGET = 0.5, 1.0
 # Contexts that overlap more than usual take up to this much off a step's cost; others add to it.
-_USUAL_OVERLAP, _MOST_REBATE = 0.45, 0.8
+_USUAL_OVERLAP, _MOST_REBATE = 0.6, 0.6
 # A word with this many tokens gets half of that rebate.
 _TELLING_COUNT = 5
 
