@@ -11,7 +11,7 @@ from histnorm.taggers.hmm.slots import Slots
 from histnorm.taggers.hmm.viterbi import Emissions
 
 # The weight of a spelling that the tagger has never seen, against that of one it has.
-_UNKNOWN = 0.3
+_UNKNOWN = 0.2
 # A text is taken to begin with this many words in their usual case, so that one stray means little.
 _USUAL_CASES = 10
 

@@ -11,6 +11,7 @@ from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
 
+# Saved models number their features by these sizes.
 _SUFFIX, _PREFIX = 7, 4
 """The longest suffix and prefix that are features."""
 _PART = 3
@@ -18,11 +19,14 @@ _PART = 3
 _ENDING = 4
 """The most letters that may follow a stem."""
 _LENGTHS, _SHAPES, _BUCKETS = 12, 128, 65_521
-_LARGEST_WEIGHT = 30
+_PLAIN = 1 + _LENGTHS + _SHAPES
+"""The features that come before the affixes: a constant, the lengths and the shapes."""
 _FEATURES = 3 + _SUFFIX + _PREFIX + 1 + _ENDING
 
 # AdaGrad. More passes or longer steps fit the training words better, and new words worse.
 _PASSES, _STEP, _DAMPING = 5, 0.2, 0.1
+# Far beyond what training gives, and small enough that no sum of weights overflows in `exp`.
+_LARGEST_WEIGHT = 30
 
 
 class Weights(NamedTuple):
@@ -58,24 +62,14 @@ class Guesser:
         self._n_tags = n_tags
         letters = Sequences.of(words)
         self._starts, self._ends = (_affixes(s, best_tags) for s in (letters, letters.backwards()))
-        self._size = (
-            1
-            + _LENGTHS
-            + _SHAPES
-            + _BUCKETS
-            + n_tags
-            + len(self._starts.tags)
-            + len(self._ends.tags)
-        )
+        self._size = _PLAIN + n_tags + _BUCKETS + len(self._starts.tags) + len(self._ends.tags)
         self.use(Weights(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)))
 
     def fit(self, words: Sequence[str], tags: Ints, shares: Floats) -> None:
         """Learn from words that each have a tag for some share of their tokens."""
         features = self._features(words)
         present = features != MISSING
-        shared = np.bincount(
-            features[present], np.broadcast_to(shares[:, None], features.shape)[present]
-        )
+        shared = np.bincount(features[present], np.repeat(shares, present.sum(axis=1)))
         # An affix of one word alone could only teach the model that word by heart.
         useful = present & (shared[features] > 1.5)
         pairs = np.union1d((features * self._n_tags + tags[:, None])[useful], range(self._n_tags))
@@ -85,14 +79,7 @@ class Guesser:
         lots = np.random.default_rng(0)
         for _ in range(_PASSES):
             order = lots.permutation(len(words))
-            _descend(
-                self._rows,
-                features[order],
-                tags[order].astype(np.int64),
-                shares[order],
-                squares,
-                scores,
-            )
+            _descend(self._rows, features[order], tags[order], shares[order], squares, scores)
 
     def use(self, weights: Weights) -> None:
         cells = np.ravel_multi_index(weights[:2], (self._size, self._n_tags))
@@ -118,9 +105,7 @@ class Guesser:
         features[:, 0] = 0
         features[:, 1] = np.clip(letters.lengths, 1, _LENGTHS)
         features[:, 2] = 1 + _LENGTHS + np.fromiter(map(_shape, words), np.int64, len(words))
-        _find_affixes(
-            self._starts, self._ends, letters, 1 + _LENGTHS + _SHAPES, self._n_tags, features[:, 3:]
-        )
+        _find_affixes(self._starts, self._ends, letters, self._n_tags, features[:, 3:])
         return features
 
 
@@ -143,10 +128,10 @@ def _shape(word: str) -> int:
 
 @kernel
 def _find_affixes(
-    starts: _Affixes, ends: _Affixes, words: Sequences, base: int, n_tags: int, features: Ints
+    starts: _Affixes, ends: _Affixes, words: Sequences, n_tags: int, features: Ints
 ) -> None:
-    """Number from `base` on: heads' tags, stems' tags with their endings, suffixes, prefixes."""
-    stem_base = base + n_tags
+    """Number from `_PLAIN` on: heads' tags, stems' tags with their endings, suffixes, prefixes."""
+    stem_base = _PLAIN + n_tags
     suffix_base = stem_base + _BUCKETS
     prefix_base = suffix_base + len(ends.tags)
     for row in range(len(features)):
@@ -159,7 +144,7 @@ def _find_affixes(
             if length <= _SUFFIX:
                 features[row, length - 1] = suffix_base + node
             if _PART <= length < end - start and ends.tags[node] != MISSING:
-                features[row, _SUFFIX + _PREFIX] = base + ends.tags[node]
+                features[row, _SUFFIX + _PREFIX] = _PLAIN + ends.tags[node]
         node = np.int64(ROOT)
         for length in range(1, end - start):
             node = child(starts.trie, node, words.symbols[start + length - 1])

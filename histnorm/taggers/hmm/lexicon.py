@@ -16,6 +16,7 @@ from histnorm.taggers.hmm.transitions import BOUNDARY
 from histnorm.text.folding import compose, fold
 
 # The commonest words get states of their own. More sharpen the context, but thin its counts.
+# Saved models number their states by these two.
 _OWN_STATES, _FREQUENT_COUNT = 800, 20
 # How many sightings of a word the guesser's opinion is worth.
 _GUESS_WEIGHT = 0.2
@@ -91,9 +92,8 @@ class Lexicon:
 
         cased = counts[:, : Case.NEITHER].T
         self._seen_cases = np.stack([np.bincount(words, row, len(keys) + 1) > 0 for row in cased])
-        by_tag = np.stack(
-            [np.bincount(tags, row / self.frequencies[words], n_tags) for row in cased]
-        )
+        shares = cased / self.frequencies[words]
+        by_tag = np.stack([np.bincount(tags, row, n_tags) for row in shares])
         overall = by_tag.sum(axis=1, keepdims=True) / max(by_tag.sum(), 1)
         self._tag_cases = _smoothed(by_tag, overall)
         self._word_cases = _smoothed(cased, self._tag_cases[:, tags])
@@ -107,8 +107,9 @@ class Lexicon:
     def frequency(self, key: str) -> float:
         return float(self.frequencies[self.ids[key]]) if key in self.ids else 0.0
 
-    def usual_tag(self, key: str) -> int | None:
-        return int(self._best_tags[self.ids[key]]) if key in self.ids else None
+    def usual_tag(self, key: str) -> int:
+        """The word's commonest tag, or `BOUNDARY` if it is unknown."""
+        return int(self._best_tags[self.ids[key]]) if key in self.ids else BOUNDARY
 
     def analyse(self, words: Sequence[str], table: Mapping[str, list[int]]) -> list[Analysis]:
         """P(tag | word) ∝ (count + weight · guess) · P(case | tag, word).
@@ -116,11 +117,8 @@ class Lexicon:
         `table` has the tags that unknown words may take.
         """
         step = _CHUNK // self._n_tags + 1
-        return [
-            a
-            for at in range(0, len(words), step)
-            for a in self._analyse(words[at : at + step], table)
-        ]
+        chunks = (words[start : start + step] for start in range(0, len(words), step))
+        return [analysis for chunk in chunks for analysis in self._analyse(chunk, table)]
 
     def _analyse(self, words: Sequence[str], table: Mapping[str, list[int]]) -> list[Analysis]:
         keys = list(map(key_of, words))

@@ -5,7 +5,7 @@ A token has one slot, but `zuthun → zu tun` has two, and the second of two joi
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,7 +21,6 @@ _ORIGINAL = 0.05
 _MOST_CANDIDATES = 8
 # So many of the commonest words are taken for function words.
 _FUNCTION_WORDS = 150
-POWER = 1.0
 
 
 @dataclass
@@ -52,19 +51,15 @@ class Slots:
     def _divide_and_join(self, lexicon: Lexicon) -> None:
         """A form of several words is weighed by its head. If it is the best, the rest get slots."""
         chosen = self.offsets[self.mixtures]
-        sizes, heads = np.ones((2, len(self.forms)), np.int64) * [[1], [0]]
+        sizes, heads = np.ones(len(self.forms), np.int64), np.zeros(len(self.forms), np.int64)
         split, divided = Tokeniser().split, dict[int, list[str]]()
         for index, form in [(i, form) for i, form in enumerate(self.forms) if not form.isalpha()]:
             words = [word for word in split(form)[1::2] if word[0].isalnum()]
             if not form:
                 sizes[index] = self.weights[index] = 0
             elif len(words) > 1 and key_of(form) not in lexicon.ids:
-                divided[index], sizes[index], heads[index] = (
-                    words,
-                    len(words),
-                    _head(words, lexicon),
-                )
-                self.forms[index] = words[heads[index]]
+                sizes[index], heads[index] = len(words), _head(words, lexicon)
+                divided[index], self.forms[index] = words, words[heads[index]]
         lengths = sizes[chosen]
         lengths[0] = max(lengths[0], 1)
         self.starts, self.mixtures = offsets_of(lengths), np.repeat(self.mixtures, lengths)
@@ -90,14 +85,12 @@ def _mix(batch: Batch, readings: list[Reading]) -> tuple[list[str], Floats, Ints
         shared * len(batch.types) + batch.type_ids, return_index=True, return_inverse=True
     )
     rows = [(*readings[at][:_MOST_CANDIDATES], (batch.words[at], 0.0)) for at in examples.tolist()]
-    flat = list(chain.from_iterable(chain.from_iterable(rows)))
-    offsets, weights = (
-        offsets_of(np.fromiter(map(len, rows), np.int64)),
-        np.array(flat[1::2], float),
-    )
+    flat: list[Any] = list(chain.from_iterable(chain.from_iterable(rows)))
+    forms, weights = flat[::2], np.fmax(flat[1::2], 0.0)
+    offsets = offsets_of(np.fromiter(map(len, rows), np.int64))
     left = np.maximum(1 - np.add.reduceat(weights, offsets[:-1]), 0)
     weights[offsets[1:] - 1] = _ORIGINAL + left
-    return flat[::2], weights**POWER, offsets, mixtures  # type: ignore[return-value]
+    return forms, weights, offsets, mixtures
 
 
 def _head(words: list[str], lexicon: Lexicon) -> int:

@@ -15,7 +15,7 @@ from histnorm.taggers.hmm.guesser import Weights
 from histnorm.taggers.hmm.lexicon import Lexicon, Sightings
 from histnorm.taggers.hmm.slots import Slots
 from histnorm.taggers.hmm.training import MOST_TAGS, train
-from histnorm.taggers.hmm.transitions import Transitions, Trigrams
+from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions, Trigrams
 from histnorm.taggers.hmm.viterbi import decode
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence
@@ -59,7 +59,7 @@ class HMMTagger(Tagger):
         tags = tags[slots.heads]
         if virgules:  # STTS tags them like brackets, but a slash that means `per` is no guide
             usual = self.lexicon.usual_tag
-            like_brackets = usual("/") is not None and usual("/") == usual("(")
+            like_brackets = usual("/") == usual("(") != BOUNDARY
             tags[batch.where("/".__eq__)] = usual("/" if like_brackets else ",")
         batch.tags = self._tagset[tags].tolist()
         batch.tag_confidences = probabilities[slots.heads].tolist() if confidences else None

@@ -18,6 +18,7 @@ _MOST_CELLS = 2_000_000
 _THETAS = 2.0 ** np.arange(0, 5, 0.5)
 # A text repeats its own phrases, so deletion trusts long contexts more than a new text bears out.
 _CAUTION = 3
+# Added to the count of every state, since a tag may have been seen only with frequent words.
 _UNSEEN_STATE = 0.5
 
 
@@ -32,12 +33,9 @@ class Trigrams(NamedTuple):
     @classmethod
     def of(cls, first: Ints, second: Ints, third: Ints) -> Self:
         shape = (int(max(first.max(), second.max(), third.max())) + 1,) * 3
-        keys, counts = np.unique(
-            np.ravel_multi_index((first, second, third), shape), return_counts=True
-        )
-        return cls(
-            *(column.astype(np.int32) for column in (*np.unravel_index(keys, shape), counts))
-        )
+        cells = np.ravel_multi_index((first, second, third), shape)
+        distinct, counts = np.unique(cells, return_counts=True)
+        return cls(*np.array([*np.unravel_index(distinct, shape), counts], np.int32))
 
 
 class Transitions(NamedTuple):
