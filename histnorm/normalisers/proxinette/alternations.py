@@ -28,7 +28,7 @@ _BIAS, _AGREEMENT, _PRODUCTIVITY = -1.8, 5.5, 0.58
 # Affixes make an edit at either end of a word less likely to be mere spelling.
 _AT_START, _AT_END = -1.1, -1.5
 # What an edit is taken to be like before it is seen, and how much evidence that counts for.
-_USUAL_AGREEMENT, _PRIOR_VOTES = 0.4, 3
+_USUAL_AGREEMENT, _PRIOR_VOTES = 0.4, 6
 _USUAL_PRODUCTIVITY, _PRIOR_CHANCES = 0.01, 30
 
 
