@@ -4,7 +4,6 @@ from itertools import accumulate
 
 import histnorm
 from histnorm import registry
-from histnorm.evaluation.tags import evaluate_tags
 from histnorm.text.tokens import Batch
 from tests.benchmarks.harness import HISTNORM, cpu_seconds, table, timed
 
@@ -17,14 +16,17 @@ HISTORICAL = {
 
 
 def run(bench, methods=METHODS):
+    # Speed comes first, since a child's peak memory is at least this process's.
+    table("Tagging speed", ("job", "CPU s", "× TnT", "MB"), speed(bench))
     header = "dev set", "accuracy", "known words", "unknown words", "verb F", "training s"
     table("Tagging modern text", header, [modern(bench)])
     header = "dev set", "normaliser", "no normaliser", "first guess", "all candidates", "verb F"
     table("Tagging historical text", header, historical(bench, methods))
-    table("Tagging speed", ("job", "CPU s", "× TnT", "MB"), speed(bench))
 
 
 def score(tagger, gold, batch, known=None):
+    from histnorm.evaluation.tags import evaluate_tags
+
     tagger.annotate(batch)
     return evaluate_tags(zip(gold.words, gold.tags), batch.tags, known)
 
