@@ -1,8 +1,10 @@
 """Taking a file through a pipeline, one segment at a time."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Any
 
 from histnorm import formats
 from histnorm.errors import HistnormError
@@ -25,17 +27,27 @@ class Job:
     write_as: str | None = None
     options: Options = field(default_factory=Options)
 
-    def run(self, source: Source) -> Iterator[bytes]:
-        """The annotated file, in pieces."""
-        for segment, batch in self.annotated(source):
+    def segments(self, source: Source) -> Iterator[Segment]:
+        reader = formats.module(self.read_as or input_format(source))
+        yield from reader.segments(source, self.options)
+
+    def learn_from(self, segments: Iterable[Segment]) -> None:
+        """Train a normaliser that learns from raw text on the input itself."""
+        batches = (copy(segment).read(self.pipeline.tokeniser) for segment in segments)
+        text: Any = (batch.words[rows] for batch in batches for rows in batch.sentences())
+        if self.pipeline.normaliser:
+            self.pipeline.normaliser.fit(text)
+
+    def run(self, segments: Iterable[Segment]) -> Iterator[bytes]:
+        """One annotated document, in pieces."""
+        for segment, batch in self.annotated(segments):
             yield self.render(segment, batch).encode()
 
-    def annotated(self, source: Source) -> Iterator[tuple[Segment, Batch]]:
+    def annotated(self, segments: Iterable[Segment]) -> Iterator[tuple[Segment, Batch]]:
         variety = None
-        reader = formats.module(self.read_as or input_format(source))
-        for segment in reader.segments(source, self.options):
+        for segment in segments:
             batch = segment.read(self.pipeline.tokeniser)
-            variety = variety or self._variety(source, batch)
+            variety = variety or self._variety(segment.file, batch)
             self.pipeline.annotate(batch, variety)
             yield segment, batch
 
@@ -48,12 +60,12 @@ class Job:
             raise HistnormError(f"{segment.file}: only {name} input can be written as {name}")
         return str(writer.write(segment, batch, self.options))
 
-    def _variety(self, source: Source, batch: Batch) -> Variety:
+    def _variety(self, file: str, batch: Batch) -> Variety:
         try:
             variety = self.pipeline.variety_of(batch)
         except HistnormError as error:
-            raise HistnormError(f"{source.name}: {error}") from None
+            raise HistnormError(f"{file}: {error}") from None
         normaliser = self.pipeline.normaliser
         if normaliser and variety.lang != normaliser.lang:
-            log.info("%s: language %s, period %s", source.name, *variety)
+            log.info("%s: language %s, period %s", file, *variety)
         return variety

@@ -1,8 +1,9 @@
 """A bounded cache for work that is done once per distinct word, many words at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import filterfalse, islice
-from typing import Generic, TypeVar
+from itertools import compress, count, islice, repeat
+from operator import is_
+from typing import Generic, TypeVar, cast
 
 Value = TypeVar("Value")
 
@@ -19,6 +20,10 @@ class Memo(Generic[Value]):
         values = self._values
         if len(values) > CAPACITY:  # the words met first are mostly the frequent ones
             values = self._values = dict(islice(values.items(), CAPACITY // 2))
-        if missing := list(dict.fromkeys(filterfalse(values.__contains__, words))):
+        found = list(map(values.get, words))
+        if gaps := list(compress(count(), map(is_, found, repeat(None)))):
+            missing = list(dict.fromkeys(words[gap] for gap in gaps))
             values.update(zip(missing, self._compute(missing), strict=True))
-        return list(map(values.__getitem__, words))
+            for gap in gaps:
+                found[gap] = values[words[gap]]
+        return cast(list[Value], found)

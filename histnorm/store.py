@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from histnorm.errors import HistnormError
 from histnorm.files import PathLike, replacing
 
 FORMAT = 1
+
+Record = TypeVar("Record")
 
 State = dict[str, Any]
 """JSON values, NumPy arrays and `bytes`, nested in dicts. A NamedTuple is saved as a dict."""
@@ -56,12 +58,13 @@ class Model(ABC):
         write(path, manifest | {"provenance": self.provenance}, self.state())
 
 
-def write(path: PathLike, manifest: State, state: State) -> None:
+def write(path: PathLike, manifest: State, state: State, compress: bool = True) -> None:
     """Write atomically. Equal content gives equal bytes."""
     manifest = {"format": FORMAT, "histnorm": __version__} | manifest
+    compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with (
         replacing(path) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        zipfile.ZipFile(file, "w", compression, compresslevel=1) as archive,
     ):
         _put(archive, "manifest.json", json.dumps(manifest, indent=1).encode())
         _put(archive, "state.json", json.dumps(_pack(archive, "state", state)).encode())
@@ -84,6 +87,15 @@ def read_state(path: PathLike) -> State:
     with _opened(path) as archive:
         state: State = _unpack(archive, json.loads(archive.read("state.json")))
         return state
+
+
+def rebuild(kind: type[Record], state: State) -> Record:
+    """The NamedTuple that was saved as `state`, with the NamedTuples inside it."""
+    fields = {
+        name: rebuild(inner, state[name]) if hasattr(inner, "_fields") else state[name]
+        for name, inner in get_type_hints(kind).items()
+    }
+    return kind(**fields)
 
 
 @contextmanager

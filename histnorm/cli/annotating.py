@@ -1,8 +1,10 @@
 """What `normalise` and `tag` have in common."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -92,14 +94,20 @@ class Request:
     def run(self, pipeline: "Pipeline", column: str = "upos") -> None:
         from histnorm.documents import Job
         from histnorm.files import Source, replacing
-        from histnorm.formats.base import Options
+        from histnorm.formats.base import Options, Segment
 
         inputs = *self.files, self.model, self.exceptions, self.lexicon
         options.refuse_to_overwrite(self.output, inputs)
         skip = tuple(name for names in self.skip for name in names.split(","))
         job = Job(pipeline, self.read_as, self.write_as, Options(column, skip, self.choice))
         to_file = self.output and self.output != "-"
+        sources = [Source(path, self.encoding) for path in self.files or ["-"]]
         with replacing(str(self.output)) if to_file else nullcontext(sys.stdout.buffer) as out:
-            for path in self.files or ["-"]:
-                out.writelines(job.run(Source(path, self.encoding)))
+            documents: Iterable[Iterable[Segment]] = map(job.segments, sources)
+            normaliser = pipeline.normaliser
+            if normaliser and normaliser.learns_from == "text" and not self.model:
+                documents = [list(segments) for segments in documents]
+                job.learn_from(chain.from_iterable(documents))
+            for segments in documents:
+                out.writelines(job.run(segments))
             out.flush()

@@ -1,3 +1,4 @@
+from itertools import chain
 from typing import Any
 
 import click
@@ -10,7 +11,15 @@ from histnorm.cli import options
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
 @click.option("--method", default="lev", show_default=True, metavar="NAME", help="Normaliser.")
 @options.lang
+@options.period
 @options.lexicon
+@click.option("--dev", metavar="TSV", help="Pairs to tune on, instead of a part of FILE.")
+@click.option("--modern", metavar="TEXT", help="Modern text to learn the target from.")
+@click.option("--lm", metavar="FILE", help="smt: your own character model, for KenLM.")
+@click.option("--known", metavar="FILE", help="proxinette: the text whose words are the targets.")
+@click.option("--clusters", type=click.IntRange(2), help="proxinette: Brown clusters.")
+@click.option("--ngram", type=click.IntRange(1), help="proxinette: the shortest n-gram.")
+@click.option("--threshold", type=click.FloatRange(0), help="proxinette: the least similarity.")
 @options.paper
 @options.seed
 @options.encoding
@@ -19,20 +28,40 @@ def train(
     output: str,
     method: str,
     lexicon: str | None,
+    dev: str | None,
+    modern: str | None,
+    lm: str | None,
+    known: str | None,
     encoding: str,
-    **given: Any,
+    **settings: Any,
 ) -> None:
-    """Learn a normaliser from pairs.
+    """Learn a normaliser.
 
-    Each FILE has original⇥normalised on a line, by word or by sentence.
+    Each FILE has original⇥normalised on a line, by word or by sentence. For proxinette it is raw
+    text.
     """
     from histnorm import registry
+    from histnorm.formats.corpus import read_sentences
     from histnorm.formats.pairs import read_pairs
     from histnorm.formats.word_lists import read_lexicon
     from histnorm.text.pairs import Pairs
 
-    options.refuse_to_overwrite(output, [*files, lexicon])
+    options.refuse_to_overwrite(output, [*files, lexicon, dev, modern, lm, known])
     backend = registry.find("normaliser", method)
     words = lexicon and read_lexicon(lexicon, encoding)
-    normaliser = backend(**options.accepted(backend, method, lexicon=words, **given))
-    normaliser.fit(sum((read_pairs(path, encoding) for path in files), Pairs())).save(output)
+    normaliser = backend(**options.accepted(backend, method, lexicon=words, **settings))
+    more = options.accepted(
+        normaliser.fit,
+        method,
+        dev=dev and read_pairs(dev, encoding),
+        modern=modern and read_sentences(modern, encoding),
+        known=known and read_sentences(known, encoding),
+        lm=lm,
+    )
+    if normaliser.learns_from == "text":
+        normaliser.fit(
+            chain.from_iterable(read_sentences(path, encoding) for path in files), **more
+        )
+    else:
+        normaliser.fit(sum((read_pairs(path, encoding) for path in files), Pairs()), **more)
+    normaliser.save(output)

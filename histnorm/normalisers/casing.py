@@ -75,7 +75,7 @@ class Casing(NamedTuple):
 
     def keep_opening_capitals(self, batch: Batch, readings: list[Reading]) -> None:
         if self.words or self.classes:
-            capitals = batch.openers & batch.where(lambda word: word[:1].isupper())
+            capitals = batch.openers & batch.capitalised
             for index in np.flatnonzero(capitals).tolist():
                 if readings[index][0].form[:1].islower():
                     readings[index] = tuple(Candidate(capitalise(f), p) for f, p in readings[index])

@@ -97,7 +97,9 @@ def _expect(
             for j in range(m + 1):
                 here = ahead[i, j] / ahead[n, m]
                 if i < n and j < m:
-                    counts[old[i], new[j]] += here * odds[old[i], new[j]] * behind[n - i - 1, m - j - 1]
+                    counts[old[i], new[j]] += (
+                        here * odds[old[i], new[j]] * behind[n - i - 1, m - j - 1]
+                    )
                 if i < n:
                     counts[old[i], _GAP] += here * odds[old[i], _GAP] * behind[n - i - 1, m - j]
                 if j < m:

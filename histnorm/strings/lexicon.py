@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import IntFlag
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -38,15 +38,15 @@ class Lexicon(NamedTuple):
 
     @classmethod
     def build(cls, words: Sequence[str], probabilities: Floats, listings: Ints) -> Self:
-        sequences = Sequences.of(words)
-        trie, nodes = Trie.build(sequences)
+        """A word that is given twice gets its higher probability and both its listings."""
+        trie, nodes = Trie.build(Sequences.of(words))
         costs = np.full(trie.size, np.inf, np.float32)
-        costs[nodes] = -np.log(probabilities)
+        np.minimum.at(costs, nodes, -np.log(probabilities).astype(np.float32))
         best_below, parents = costs.copy(), trie.parents
         for level in reversed(list(trie.levels())):
             np.minimum.at(best_below, parents[level], best_below[level].copy())
         by_node = np.zeros(trie.size, np.uint8)
-        by_node[nodes] = listings
+        np.bitwise_or.at(by_node, nodes, listings.astype(np.uint8))
         modelled = np.lexsort((-probabilities, listings == 0))[:_MODELLED_WORDS]
         characters = NgramModel.of(Sequences.marked([words[row] for row in modelled]), _ORDER)
         return cls(trie, costs, best_below, by_node, characters)
@@ -62,16 +62,9 @@ class Lexicon(NamedTuple):
             listings[key] = listings.get(key, 0) | listing_of(word)
         weights = np.array(list(totals.values()), float)
         weights = np.maximum(weights, weights[weights > 0].min(initial=1.0))
-        return cls.build(list(totals), share * weights / weights.sum(), np.array([*listings.values()]))
-
-    @classmethod
-    def restore(cls, state: dict[str, Any]) -> Self:
-        trie, characters = Trie(**state["trie"]), NgramModel.restore(state["characters"])
-        return cls(**state | {"trie": trie, "characters": characters})
-
-    @property
-    def is_empty(self) -> bool:
-        return self.trie.size == 1
+        return cls.build(
+            list(totals), share * weights / weights.sum(), np.array([*listings.values()])
+        )
 
     def look_up(self, words: Sequences) -> tuple[Floats, Ints]:
         """Each word's cost as a listed word, and its `Listing`."""
@@ -79,13 +72,12 @@ class Lexicon(NamedTuple):
         nodes[nodes == MISSING] = 0  # the root is no word
         return self.costs[nodes].astype(float), self.listings[nodes]
 
-    def word_costs(self, words: Sequence[str]) -> Floats:
-        """Each word's cost, by its letters if it is not listed."""
-        costs, _ = self.look_up(Sequences.of(words))
-        unlisted = np.flatnonzero(np.isinf(costs))
-        letters = self.characters.score(Sequences.marked([words[row] for row in unlisted.tolist()]))
-        costs[unlisted] = UNLISTED_COST + letters
-        return costs
+    def listed_costs(self, words: Sequence[str]) -> Floats:
+        return self.look_up(Sequences.of(words))[0]
+
+    def unlisted_costs(self, words: Sequence[str]) -> Floats:
+        """What the words cost by their letters."""
+        return UNLISTED_COST + self.characters.score(Sequences.marked(words))
 
 
 def listing_of(word: str) -> int:

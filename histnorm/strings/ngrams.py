@@ -1,15 +1,13 @@
 """An n-gram model with interpolated modified Kneser-Ney smoothing, as KenLM estimates it."""
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from histnorm.arrays import Floats, Ints
 from histnorm.compiled import inner, kernel
-from histnorm.strings.symbols import START, Sequences
+from histnorm.strings.symbols import START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
-
-START_SYMBOL = ord(START)
 
 # For counts of 1, 2 and more, where the data are too few or too dense to estimate them.
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
@@ -76,10 +74,6 @@ class NgramModel(NamedTuple):
     def of(cls, sequences: Sequences, order: int, weights: Floats | None = None) -> Self:
         return cls.estimate(Ngrams.count(sequences, order, weights))
 
-    @classmethod
-    def restore(cls, state: dict[str, Any]) -> Self:
-        return cls(**state | {"trie": Trie(**state["trie"])})
-
     def score(self, sequences: Sequences) -> Floats:
         """The cost of each sequence."""
         costs = np.empty(len(sequences.offsets) - 1)
@@ -106,13 +100,13 @@ def opening(model: NgramModel) -> int:
 @inner
 def advance(model: NgramModel, state: int, symbol: int) -> tuple[int, float]:
     """The next state and the cost: p(s|h) if h·s was seen, else backoff(h) · p(s|shorter h)."""
-    cost = 0.0
-    while (found := child(model.trie, state, symbol)) == MISSING:
-        if state == ROOT:
-            return ROOT, cost + model.costs[ROOT]
+    cost, found = 0.0, child(model.trie, state, symbol)
+    while found == MISSING and state != ROOT:
         cost += model.backoffs[state]
         state = model.suffixes[state]
-    return found, cost + model.costs[found]
+        found = child(model.trie, state, symbol)
+    state = max(found, ROOT)
+    return state, cost + model.costs[state]
 
 
 @kernel

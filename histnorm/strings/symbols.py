@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from histnorm.arrays import Ints
 
 START, END = "\x02", "\x03"
 """The marks before and after a word."""
+START_SYMBOL, END_SYMBOL = (cast(int, np.int32(ord(mark))) for mark in (START, END))
 
 
 class Sequences(NamedTuple):

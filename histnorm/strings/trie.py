@@ -1,7 +1,7 @@
 """A trie in two flat arrays. It holds lexicons, edits, phrases and n-grams."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from histnorm.arrays import Ints
 from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import Sequences
 
-ROOT, MISSING = 0, -1
+ROOT = cast(int, np.int64(0))  # numba would compile each kernel anew for a literal 0
+MISSING = -1
 
 
 class Trie(NamedTuple):
@@ -101,4 +102,4 @@ def walk(trie: Trie, node: int, symbols: Ints, start: int, end: int) -> int:
 def _find(trie: Trie, sequences: Sequences, nodes: Ints) -> None:
     symbols, offsets = sequences
     for index in range(len(nodes)):
-        nodes[index] = walk(trie, np.int64(ROOT), symbols, offsets[index], offsets[index + 1])  # type: ignore[arg-type]
+        nodes[index] = walk(trie, ROOT, symbols, offsets[index], offsets[index + 1])

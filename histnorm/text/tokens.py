@@ -93,6 +93,15 @@ class Batch:
         return passed
 
     @cached_property
+    def capitalised(self) -> Flags:
+        return np.strings.isupper(self._initials)[self.type_ids]
+
+    @cached_property
+    def lettered(self) -> Flags:
+        """The tokens that begin with a letter."""
+        return np.strings.isalpha(self._initials)[self.type_ids]
+
+    @cached_property
     def openers(self) -> Flags:
         """The tokens whose position alone would explain a capital letter."""
         opens = np.ones(len(self) + 1, bool)
@@ -115,6 +124,10 @@ class Batch:
 
     def sentences(self) -> Iterator[slice]:
         return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
+
+    @cached_property
+    def _initials(self) -> np.ndarray:
+        return np.array(self.types, "U1")
 
     @cached_property
     def _index(self) -> tuple[list[str], Ints]:

@@ -1,0 +1,58 @@
+import json
+
+import click
+
+from histnorm import __version__
+from histnorm.cli import options
+
+
+@click.command()
+@click.argument("model", required=False)
+@options.as_json
+def info(model: str | None, as_json: bool) -> None:
+    """Describe MODEL, or list what is installed."""
+    facts = _of_model(model) if model else _of_installation()
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+        return
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            click.echo(f"{name}:")
+            click.echo(
+                "".join(f"  {key}: {_show(each)}\n" for key, each in value.items()), nl=False
+            )
+        else:
+            click.echo(f"{name}: {_show(value)}")
+
+
+def _of_model(path: str) -> dict[str, object]:
+    from histnorm import store
+
+    store.read_state(path)  # a damaged model is to be told as one
+    return store.read_manifest(path)
+
+
+def _of_installation() -> dict[str, object]:
+    from histnorm import formats, registry
+    from histnorm.files import cache_folder
+    from histnorm.languages.sources import LANGUAGES
+    from histnorm.normalisers.levenshtein.profiles import GENERIC, periods
+
+    return {
+        "histnorm": __version__,
+        "normalisers": registry.methods("normaliser"),
+        "taggers": registry.methods("tagger"),
+        "formats": formats.OUTPUTS,
+        "languages": LANGUAGES,
+        "periods": {lang: periods(lang) for lang in LANGUAGES if periods(lang) != [GENERIC]}
+        | {"any language": [GENERIC, "modern"]},
+        "cache": str(cache_folder()),
+    }
+
+
+def _show(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {each}" for key, each in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    return "none" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""The built-in knowledge of modern languages, from wordfreq and simplemma."""

@@ -1,0 +1,107 @@
+"""Which language a text is in, however old its spelling."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from histnorm.arrays import Floats, Ints
+from histnorm.languages import sources
+from histnorm.strings.symbols import Sequences
+from histnorm.strings.trie import MISSING, Trie
+from histnorm.text.folding import fold
+
+LATIN = "la"
+CODES = (*sources.LANGUAGES, LATIN)
+"""The columns of `WordTable.costs`. Latin is there to be recognised, and left alone."""
+
+UNKNOWN_COST = 16.0
+
+_WORDS_PER_LANGUAGE = 20_000
+_SKELETON, _RESPELLING_COST = "~", 1.5
+# wordfreq has no Latin. Its function words are taken to follow Zipf's law in this order.
+_LATIN_WORDS = ["et", "in", "est", "non", "ad", "ut", "cum", "quod", "qui", "de", "sed", "quae", "si", "ex", "a", "per", "esse", "enim", "autem", "aut", "ab", "quam", "hoc", "se", "quia", "etiam", "sunt", "nec", "vel", "me", "te", "eius", "atque", "ac", "id", "pro", "quo", "nam", "tamen", "quid", "sicut", "neque", "sit", "deus", "ergo", "nos", "mihi", "haec", "ita", "ne", "omnia", "nisi", "eum", "ego", "quem", "tibi", "sic", "nunc", "tu", "dei", "iam", "vero", "inter", "erat", "nihil", "ille", "sine", "post", "quoque", "dominus", "domini", "nobis", "super", "ubi", "vos", "sub", "hic", "tam", "ante", "semper", "res", "illa", "ipse", "omnes", "omnibus", "ei", "eo", "quidem", "igitur", "deo", "domine", "noster", "nostra", "mea", "tua", "tuum", "vita", "anno", "sum", "es", "fuit", "apud", "contra", "quis", "dum", "tunc", "bene", "homo", "rex", "mundi", "mori", "pater", "gloria", "fiat", "nobiscum"]
+_LATIN_FORM_COST = 12.0
+
+# A text is in a language if it leads the next by `_LEAD` nats in all and `_LEAD_PER_WORD` a word.
+_LEAD, _LEAD_PER_WORD = 3.0, 0.15
+# Modern prose costs under `_FAIR_COST` a word. A text that fits worse may be a related language,
+# and needs `_SUSPICION` more lead for each nat, up to `_DEAREST`.
+_FAIR_COST, _SUSPICION, _DEAREST = 9.5, 0.4, 13.0
+
+_ALIKE = str.maketrans("vwjyqczdþðßæø", "uuiikkstttsao")
+_SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])")
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+class WordTable(NamedTuple):
+    """The commonest words of all languages. Below a word's space is one node for each language."""
+
+    trie: Trie
+    leaf_costs: Floats
+
+    def costs(self, words: Sequence[str]) -> Floats:
+        """What each folded word costs in each of `CODES`."""
+        nodes = self.trie.find(Sequences.of([word + " " for word in words]))
+        rows = np.flatnonzero(nodes != MISSING)
+        first, last = (self.trie.first_child[nodes[rows] + step] for step in (0, 1))
+        leaves: Ints = np.repeat(last - (last - first).cumsum(), last - first)
+        leaves += np.arange(len(leaves))
+        costs = np.full((len(words), len(CODES)), UNKNOWN_COST, np.float32)
+        costs[np.repeat(rows, last - first), self.trie.labels[leaves]] = self.leaf_costs[leaves]
+        return costs
+
+
+def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
+    """The language of the words, or None if it is unclear or has no lexicon."""
+    totals = language_costs(sample)
+    best, *others = sorted(among, key=lambda code: totals[CODES.index(code)])
+    cost = totals[CODES.index(best)]
+    lead = min(totals[CODES.index(code)] for code in (*others, LATIN)) - cost
+    needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
+    clear = lead >= max(_LEAD, needed) and cost <= _DEAREST * len(sample)
+    return best if clear else None
+
+
+def language_costs(sample: Sequence[str]) -> Floats:
+    words, counts = np.unique([fold(word).strip("'’") for word in sample], return_counts=True)
+    table = word_table()
+    respelt = table.costs([_SKELETON + _skeleton(word) for word in words]) + _RESPELLING_COST
+    totals: Floats = counts @ np.minimum(table.costs(words.tolist()), respelt)
+    return totals
+
+
+@functools.cache
+def word_table() -> WordTable:
+    return sources.cached("languages", WordTable, _build)
+
+
+def _skeleton(text: str) -> str:
+    """Words without the differences that old spelling most often makes."""
+    return _DOUBLED.sub(
+        r"\1", _SILENT.sub("", unicodedata.normalize("NFD", text)).translate(_ALIKE)
+    )
+
+
+def _build() -> WordTable:
+    keys: list[str] = []
+    probabilities: list[float] = []
+    for column, code in enumerate(CODES):
+        listed = _latin() if code == LATIN else sources.frequencies(code, "small")
+        words = list(listed) if code == LATIN else list(listed)[:_WORDS_PER_LANGUAGE]
+        common = words[: _WORDS_PER_LANGUAGE // 4]
+        skeletons = [_SKELETON + word for word in _skeleton("\n".join(common)).split("\n")]
+        keys += [f"{word} {chr(column)}" for word in words + skeletons]
+        probabilities += map(listed.__getitem__, words + common)
+    trie, leaves = Trie.build(Sequences.of(keys))
+    costs = -np.log(np.bincount(leaves, probabilities, trie.size) + np.exp(-UNKNOWN_COST))
+    return WordTable(trie, costs.astype(np.float16))
+
+
+def _latin() -> dict[str, float]:
+    forms = (form for form in sources.lemmas(LATIN) if 3 < len(form) < 11 and form.isascii())
+    function_words = {word: 0.1 / (rank + 3) for rank, word in enumerate(_LATIN_WORDS)}
+    return function_words | dict.fromkeys(forms, np.exp(-_LATIN_FORM_COST)) | function_words

@@ -1,0 +1,116 @@
+"""The `lev` backend: a built-in spelling profile, or edits learnt from pairs."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from histnorm.errors import HistnormError
+from histnorm.languages import sources
+from histnorm.languages.detection import detect
+from histnorm.normalisers.base import Variety
+from histnorm.normalisers.levenshtein import pettersson
+from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.estimation import learn_edits
+from histnorm.normalisers.levenshtein.inflections import singular
+from histnorm.normalisers.levenshtein.periods import Periods
+from histnorm.normalisers.levenshtein.search import Limits
+from histnorm.normalisers.levenshtein.speller import Speller
+from histnorm.normalisers.lexical import LexicalNormaliser
+from histnorm.normalisers.trained import MODERN, prepare, remembered
+from histnorm.store import State
+from histnorm.text.case import copy_case
+from histnorm.text.tokens import Candidate
+
+
+class LevenshteinNormaliser(LexicalNormaliser):
+    """Works untrained, detecting the language and the period unless they are given.
+
+    `inflections` also modernises Swedish verb plurals. `paper` makes `fit` learn Pettersson's
+    weights and threshold.
+    """
+
+    method = "lev"
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        *,
+        inflections: bool = False,
+        paper: bool = False,
+        **shared: Any,
+    ) -> None:
+        super().__init__(lang, **shared)
+        self.inflections, self.paper = inflections, paper
+        self._speller: Speller | None = None
+        self._periods: dict[str | None, Periods] = {}
+
+    def fit(
+        self, pairs: Iterable[tuple[str, str]], dev: Iterable[tuple[str, str]] | None = None
+    ) -> Self:
+        """Learn from pairs. With `paper`, the threshold comes from `dev` if it is given."""
+        words = prepare(pairs)
+        self.gather_lexicons(words)
+        self.remember(words)
+        lexicons = self.lexicons(self.lang)
+        if self.paper:
+            edits, limits = pettersson.learn(words, words if dev is None else prepare(dev))
+        else:
+            profile = Periods(self.lang, lexicons).to_build_on(words.originals, self.period)
+            edits, limits = learn_edits(words, lexicons[0], profile), Limits()
+        self._speller = Speller(edits, lexicons, limits)
+        return self
+
+    def adapt(self, sample: Sequence[str]) -> Variety:
+        if self._speller:
+            variety = super().adapt(sample)
+        elif not sample and not self.lang:
+            return Variety(None, MODERN)
+        else:
+            lang = self._language(sample)
+            if lang not in self._periods:
+                self._periods[lang] = Periods(lang, self.lexicons(lang))
+            variety = Variety(lang, self._periods[lang].choose(sample, self.period))
+        if self.inflections and sources.builtin_code(variety.lang) != "sv":
+            raise HistnormError("--inflections knows only Swedish")
+        return variety
+
+    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
+        if not self._speller:
+            speller = self._periods[variety.lang].speller(str(variety.period))
+            return speller.candidates([word.lower() for word in words])
+        recalled = [self.memory.recall(word) for word in words]
+        unseen = [word.lower() for word, counts in zip(words, recalled) if not counts]
+        searched = iter(self._speller.candidates(unseen))
+        return [remembered(counts) if counts else next(searched) for counts in recalled]
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        found = super().candidates(words, variety)
+        if not self.inflections:
+            return found
+        return (
+            [Candidate(copy_case(f, singular(f.lower())), p) for f, p in each] for each in found
+        )
+
+    def settings(self) -> State:
+        return super().settings() | {"inflections": self.inflections, "paper": self.paper}
+
+    def state(self) -> State:
+        speller = self._speller
+        learnt = speller and {"edits": speller.edits, "limits": speller.limits}
+        return super().state() | {"speller": learnt}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        if learnt := state["speller"]:
+            edits = map(Edit._make, learnt["edits"])
+            self._speller = Speller(edits, self.lexicons(self.lang), Limits(**learnt["limits"]))
+
+    def _language(self, sample: Sequence[str]) -> str | None:
+        lang = self.lang or detect(sample)
+        if self.lexicons(lang):
+            return lang
+        if lang:
+            raise HistnormError(
+                f"no built-in lexicon for the language {lang!r}; give one with --lexicon, "
+                f"or choose from {', '.join(sources.LANGUAGES)}"
+            )
+        raise HistnormError("cannot tell the language; name it with --lang")

@@ -1,0 +1,81 @@
+"""Choosing the spelling profile that explains a document best."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import exp, log
+
+from histnorm.errors import HistnormError
+from histnorm.languages.sources import builtin_code
+from histnorm.memo import Memo
+from histnorm.normalisers.base import SAMPLE_SIZE
+from histnorm.normalisers.levenshtein import profiles
+from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.profiles import GENERIC
+from histnorm.normalisers.levenshtein.speller import Speller
+from histnorm.normalisers.trained import MODERN, TRAINED
+from histnorm.strings.lexicon import Lexicon
+from histnorm.text.folding import plain
+
+# The most that one word may count, so that a few strange ones do not make a text old.
+_GREATEST_GAIN = 8.0
+# A text must gain this much in all before it counts as old. Higher misses a lone old word.
+_MODERN_PRIOR = 2.0
+
+
+class Periods:
+    """A language's profiles. A profile gains where it makes a word likelier than it is unchanged,
+    and pays its toll for every word, since a richer one could explain anything."""
+
+    def __init__(self, lang: str | None, lexicons: Sequence[Lexicon]) -> None:
+        self._code, self._lexicons = builtin_code(lang), lexicons
+        self._spellers: dict[str, Speller] = {}
+        self._gains = {
+            period: Memo(partial(self._gains_under, period))
+            for period in profiles.periods(self._code)
+        }
+
+    def choose(self, sample: Sequence[str], pinned: str | None = None) -> str:
+        if pinned is None:
+            scores = {MODERN: _MODERN_PRIOR} | self._scores(sample)
+            return max(scores, key=scores.__getitem__)
+        if pinned not in (names := dict.fromkeys([*self._gains, GENERIC, MODERN])):
+            raise HistnormError(f"unknown period {pinned!r}; choose from {', '.join(names)}")
+        return pinned
+
+    def to_build_on(self, originals: Sequence[str], pinned: str | None) -> list[Edit]:
+        """The edits that training starts from: those of the profile that fits the pairs best."""
+        if pinned in (None, TRAINED):
+            scores = self._scores(originals[:: len(originals) // (SAMPLE_SIZE // 3) + 1])
+            pinned = max(scores, key=scores.__getitem__)
+        period = self.choose((), pinned)
+        return [] if period == MODERN else profiles.load(self._code, period).edits
+
+    def speller(self, period: str) -> Speller:
+        if period not in self._spellers:
+            edits, _, trust, keep = profiles.load(self._code, period)
+            self._spellers[period] = Speller(edits, self._lexicons, trust=trust, keep=keep)
+        return self._spellers[period]
+
+    def _scores(self, sample: Sequence[str]) -> dict[str, float]:
+        plain_words = [word for word in sample if word.islower()]
+        if 4 * len(plain_words) < len(sample) or len(sample) < 20:  # too few to leave names out
+            plain_words = [word.lower() for word in sample]
+        return {
+            period: sum(gains(plain_words))
+            - profiles.load(self._code, period).toll * len(plain_words)
+            for period, gains in self._gains.items()
+        }
+
+    def _gains_under(self, period: str, words: list[str]) -> list[float]:
+        return gains(self.speller(period), words)
+
+
+def gains(speller: Speller, words: list[str]) -> list[float]:
+    """How many nats likelier the edits make each word."""
+    return [
+        min(
+            _GREATEST_GAIN,
+            log(sum(exp(min(50, costs[plain(word)] - cost)) for cost in costs.values())),
+        )
+        for word, costs in zip(words, speller.costs(words))
+    ]

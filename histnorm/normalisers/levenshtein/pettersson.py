@@ -1,0 +1,43 @@
+"""Pettersson's weights and threshold (Pettersson, Megyesi and Nivre 2013)."""
+
+from collections import Counter
+from itertools import product
+from statistics import fmean, pstdev
+
+import Levenshtein
+
+from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.estimation import changes
+from histnorm.normalisers.levenshtein.search import Limits
+from histnorm.text.folding import fold
+from histnorm.text.pairs import Pairs
+
+_LEAST_SIGHTINGS = 50
+# Deleting or inserting one or two letters, and substituting 1:1, 2:1 or 1:2.
+_SHAPES = {(1, 0), (2, 0), (0, 1), (0, 2), (1, 1), (2, 1), (1, 2)}
+# So light that frequency only breaks ties.
+_PRIOR = 1e-4
+
+
+def learn(pairs: Pairs, tuning: Pairs) -> tuple[list[Edit], Limits]:
+    """An edit of s weighs unchanged(s) / (unchanged(s) + count(edit)); any other single one, 1."""
+    counts = Counter(pairs.map(fold))
+    seen, unchanged = Counter[tuple[str, str]](), Counter[str]()
+    for ((word, _), count), found in zip(counts.items(), changes(list(counts))):
+        for size in range(3):
+            for start in range(len(word) - size + 1):
+                unchanged[word[start : start + size]] += count
+        for old, new, _, _ in found:
+            seen[old, new] += count
+            unchanged[old] -= count
+    olds, news = ({"", *"".join(side)} for side in zip(*counts))
+    weights = {(old, new): 1.0 for old, new in product(olds, news) if old != new}
+    for (old, new), count in seen.items():
+        if count >= _LEAST_SIGHTINGS and (len(old), len(new)) in _SHAPES:
+            weights[old, new] = unchanged[old] / (unchanged[old] + count)
+    distances = [Levenshtein.distance(old, new) for old, new in tuning.map(fold) if old != new] or [
+        0
+    ]
+    threshold = fmean(distances) + 1.96 * pstdev(distances)
+    limits = Limits(1, 0.0, 30_000, threshold, _PRIOR, haste=0.0, compounds=False, unlisted=False)
+    return [Edit(old, new, weight) for (old, new), weight in sorted(weights.items())], limits

@@ -1,0 +1,78 @@
+"""The built-in spelling profiles: one readable table of edits for a language and a period.
+
+A row is `old⇥new⇥cost`, and perhaps `⇥left_right`. `old` and `new` list alternatives between
+spaces, and `∅` is nothing. `left` and `right` list the letters that may stand there, with `^`
+and `$` for the word's edges. The other rows are settings:
+
+- `toll⇥nats`: what the profile pays for each word when a document's period is chosen.
+- `trust⇥nats`: how much likelier a dictionary word is to stay than its frequency says.
+- `keep⇥words`: words that have grown rare, but are not old spellings of others.
+- `include⇥name`: another profile's edits, which later rows may replace.
+"""
+
+import functools
+from collections.abc import Iterable
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.strings.symbols import END, START
+
+GENERIC = "generic"
+FOLDER = Path(__file__).parent
+
+_NOTHING = "∅"
+_MARKS = {"^": START, "$": END}
+
+
+class Profile(NamedTuple):
+    edits: list[Edit]
+    toll: float = 0.0
+    trust: float = 0.0
+    keep: frozenset[str] = frozenset()
+
+
+def periods(lang: str | None) -> list[str]:
+    """The periods that a document of the language chooses from, besides `modern`."""
+    return sorted(path.stem.partition("-")[2] for path in FOLDER.glob(f"{lang}-*.tsv")) or [GENERIC]
+
+
+def load(lang: str | None, period: str) -> Profile:
+    return _read(GENERIC if period == GENERIC else f"{lang}-{period}")
+
+
+def rows(edits: Iterable[Edit]) -> list[str]:
+    """Edits in the form that `load` reads."""
+    marks = str.maketrans({mark: sign for sign, mark in _MARKS.items()})
+    return [
+        f"{old or _NOTHING}\t{new or _NOTHING}\t{cost:.1f}"
+        + (f"\t{left}_{right}".translate(marks) if left or right else "")
+        for old, new, cost, left, right in sorted(edits, key=lambda edit: edit._replace(cost=0))
+    ]
+
+
+@functools.cache
+def _read(name: str) -> Profile:
+    edits: dict[Edit, Edit] = {}
+    settings: dict[str, Any] = {}
+    for line in (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines():
+        match line.partition("#")[0].rstrip().split("\t"):
+            case [("toll" | "trust") as setting, nats]:
+                settings[setting] = float(nats)
+            case ["keep", words]:
+                settings["keep"] = frozenset(words.split()).union(settings.get("keep", ()))
+            case ["include", other]:
+                edits |= {edit._replace(cost=0): edit for edit in _read(other).edits}
+            case [olds, news, cost, *context]:
+                sides = [
+                    [text.replace(_NOTHING, "") for text in cell.split()] for cell in (olds, news)
+                ]
+                around = (context or ["_"])[0].split("_")
+                letters = [[_MARKS.get(sign, sign) for sign in side] or [""] for side in around]
+                for old, new, left, right in product(*sides, *letters):
+                    if old != new:
+                        edits[Edit(old, new, 0, left, right)] = Edit(
+                            old, new, float(cost), left, right
+                        )
+    return Profile(list(edits.values()), **settings)

@@ -1,0 +1,55 @@
+"""Rebuild the estimated profiles: `python -m histnorm.normalisers.levenshtein.profiles FOLDER`.
+
+FOLDER holds the corpora under the paths below. Only their training files are read.
+"""
+
+import sys
+from pathlib import Path
+from statistics import fmean
+
+import regex
+
+from histnorm.formats.pairs import read_pairs
+from histnorm.languages.lexicons import builtin_lexicon
+from histnorm.normalisers.guards import is_guarded
+from histnorm.normalisers.levenshtein import profiles
+from histnorm.normalisers.levenshtein.estimation import count_edits, tune_edits, weigh
+from histnorm.normalisers.levenshtein.periods import gains
+from histnorm.normalisers.levenshtein.speller import Speller
+from histnorm.normalisers.trained import prepare
+
+CORPORA = {
+    "de-1400": ("pairs/de-anselm", "the Anselm corpus (CC BY-SA 3.0)"),
+    "de-1600": ("pairs/de-ridges", "the RIDGES corpus (CC BY 3.0)"),
+    "es-1600": ("pairs/es", "the Post Scriptum corpus"),
+    "fr-1650": ("parallel/fr", "FreEMnorm by Gabay, Gambette and Poinhos (CC BY 4.0)"),
+    "hu-1500": ("pairs/hu", "the Old Hungarian corpus of the HGDS project"),
+    "is-1450": ("pairs/is", "IcePaHC (LGPL 3)"),
+    "sl-1800": ("pairs/sl-bohoric", "goo300k (CC BY-SA 4.0)"),
+    "sv-1650": ("pairs/sv", "the Gender and Work corpus"),
+}
+
+_EDITS = 500
+# The toll is this share of what the profile gains on its own corpus, which makes it the choice
+# for a text that is at least that old-fashioned.
+_TOLL_SHARE = 0.25
+# An edit must be seen in this many different words, so that a profile holds no words.
+_LEAST_WORDS = 3
+_WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’⸗=-]+")
+
+
+def estimate(name: str, corpus: Path, credit: str) -> str:
+    lexicon = builtin_lexicon(name.partition("-")[0])
+    pairs = prepare(read_pairs(corpus / "train.tsv")).map(str.lower)
+    pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
+    weights = weigh(pairs)
+    edits = tune_edits(count_edits(weights, _EDITS, _LEAST_WORDS), weights, lexicon, rounds=3)
+    toll = _TOLL_SHARE * fmean(gains(Speller(edits, [lexicon]), pairs.originals[::20]))
+    head = [f"# Character statistics estimated from {credit}.", f"toll\t{toll:.2f}"]
+    return "\n".join([*head, *profiles.rows(edits), ""])
+
+
+if __name__ == "__main__":
+    for name, (corpus, credit) in CORPORA.items():
+        table = estimate(name, Path(sys.argv[1], corpus), credit)
+        (profiles.FOLDER / f"{name}.tsv").write_bytes(table.encode())

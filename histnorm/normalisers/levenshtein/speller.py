@@ -1,0 +1,121 @@
+"""The noisy channel: P(modern word) × P(old spelling | modern word), the unchanged word included."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from math import exp
+
+import numpy as np
+
+from histnorm.arrays import Floats
+from histnorm.normalisers.levenshtein.edits import Edit, EditTable
+from histnorm.normalisers.levenshtein.search import Limits, Matches, search
+from histnorm.strings.lexicon import Lexicon, Listing
+from histnorm.strings.symbols import Sequences
+from histnorm.text.folding import plain
+from histnorm.text.tokens import Candidate
+
+Costs = dict[str, float]
+"""A word's forms with their costs."""
+
+_PARTS = re.compile(r"([-⸗]|'$)")
+# What staying costs a word that is in no lexicon, where only listed words count.
+_LAST_RESORT = 100.0
+# What a hyphen or an apostrophe between parts costs.
+_MARK_COST = 2.0
+
+
+class Speller:
+    """Edits and lexicons. The first lexicon is the general one, and spells unlisted words too.
+
+    A word that a dictionary has is `trust` nats likelier to stay than its frequency says, and
+    those to `keep` always stay.
+    """
+
+    def __init__(
+        self,
+        edits: Iterable[Edit],
+        lexicons: Sequence[Lexicon],
+        limits: Limits | None = None,
+        trust: float = 0.0,
+        keep: Collection[str] = (),
+    ) -> None:
+        self.table, self.edits = EditTable.of(edits)
+        self.lexicons, self._trust, self._keep = lexicons, trust, keep
+        self.limits = limits or Limits()
+        self._reads_long_s = any("ſ" in edit.old for edit in self.edits)
+
+    def candidates(self, words: Sequence[str]) -> list[Sequence[Candidate]]:
+        return [ranked(costs) for costs in self.costs(words)]
+
+    def costs(self, words: Sequence[str]) -> list[Costs]:
+        """The forms of lower-case words. Those with a hyphen or an elision also go part by part."""
+        marked = {
+            word: _PARTS.split(word.replace("’", "'")) for word in words if not word.isalpha()
+        }
+        parts = {part for pieces in marked.values() for part in pieces[::2]} - {""}
+        costs = self._whole([word.replace("’", "'") for word in words] + list(parts))
+        best = {
+            part: min(each.items(), key=cost_of) for part, each in zip(parts, costs[len(words) :])
+        }
+        for index, word in enumerate(words if marked else ()):
+            if word in marked:
+                pieces = [
+                    best.get(piece, (plain(piece), _MARK_COST * bool(piece)))
+                    for piece in marked[word]
+                ]
+                form, cost = "".join(form for form, _ in pieces), sum(cost for _, cost in pieces)
+                costs[index][form] = min(cost, costs[index].get(form, cost))
+                if "’" in word:
+                    costs[index] = {f.replace("'", "’"): c for f, c in costs[index].items()}
+        return costs[: len(words)]
+
+    def matches(self, words: Sequence[str]) -> tuple[Floats, list[Matches]]:
+        """What each word costs unchanged, and what each lexicon finds for it."""
+        unchanged = [plain(word) for word in words]
+        marked = Sequences.marked(words if self._reads_long_s else unchanged)
+        general = self.lexicons[0]
+        staying, sequences = np.full(len(words), np.inf), Sequences.of(unchanged)
+        for lexicon in self.lexicons:
+            costs, listings = lexicon.look_up(sequences)
+            staying = np.minimum(staying, costs - self._trust * (listings & Listing.COMMON.value))
+        if self.limits.unlisted:
+            rows = np.flatnonzero(np.isinf(staying))
+            staying[rows] = general.unlisted_costs([unchanged[row] for row in rows.tolist()])
+        staying = np.where(np.isinf(staying), _LAST_RESORT, self.limits.prior * staying)
+        if self._keep:
+            staying[[word in self._keep for word in unchanged]] = -_LAST_RESORT
+        bounds, found = staying.copy(), []
+        for lexicon in reversed(self.lexicons):
+            limits = self.limits
+            if lexicon is not general:
+                limits = limits._replace(compounds=False, unlisted=False)
+            found.append(hits := search(marked, self.table, lexicon, bounds, limits))
+            np.minimum.at(bounds, hits.owners, self._totals(hits))
+        return staying, found
+
+    def _whole(self, words: Sequence[str]) -> list[Costs]:
+        staying, found = self.matches(words)
+        costs = [{plain(word): cost} for word, cost in zip(words, staying.tolist())]
+        for hits in found:
+            columns = hits.owners.tolist(), hits.forms.strings(), self._totals(hits).tolist()
+            for owner, form, cost in zip(*columns):
+                if cost < costs[owner].get(form, np.inf):
+                    costs[owner][form] = cost
+        return costs
+
+    def _totals(self, hits: Matches) -> Floats:
+        return hits.edit_costs + self.limits.prior * hits.word_costs
+
+
+def ranked(costs: Costs) -> list[Candidate]:
+    """Forms with their shares of the probability, the likeliest first."""
+    if len(costs) == 1:
+        return [Candidate(*costs)]
+    forms = sorted(costs, key=costs.__getitem__)
+    odds = [exp(costs[forms[0]] - costs[form]) for form in forms]
+    total = sum(odds)
+    return [Candidate(form, share / total) for form, share in zip(forms, odds)]
+
+
+def cost_of(item: tuple[str, float]) -> float:
+    return item[1]
