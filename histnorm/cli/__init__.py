@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -54,6 +55,9 @@ def main() -> None:
     log = logging.getLogger("histnorm")
     log.handlers, log.propagate = [_Messages()], False
     log.setLevel(logging.INFO)
+    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+        if signal.getsignal(stop) is signal.SIG_DFL:  # unwind, so that no draft is left
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(200_000, 50, 100)  # millions of small tuples, and almost no cycles
     if "numpy" not in sys.modules:  # idle BLAS threads spin, and the matrices here are small
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

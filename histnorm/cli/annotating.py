@@ -96,10 +96,11 @@ class Request:
         from histnorm.files import Source, replacing
         from histnorm.formats.base import Options, Segment
 
-        inputs = *self.files, self.model, self.exceptions, self.lexicon
-        options.refuse_to_overwrite(self.output, inputs)
+        inputs = *(self.files or ["-"]), self.model, self.exceptions, self.lexicon
+        options.refuse_to_overwrite(self.output or "-", inputs)
         skip = tuple(name for names in self.skip for name in names.split(","))
-        job = Job(pipeline, self.read_as, self.write_as, Options(column, skip, self.choice))
+        lang = self.lang or (pipeline.normaliser.lang if pipeline.normaliser else None)
+        job = Job(pipeline, self.read_as, self.write_as, Options(column, skip, self.choice, lang))
         to_file = self.output and self.output != "-"
         sources = [Source(path, self.encoding) for path in self.files or ["-"]]
         with replacing(str(self.output)) if to_file else nullcontext(sys.stdout.buffer) as out:

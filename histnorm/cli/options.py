@@ -1,9 +1,13 @@
 """Options that several commands share, and the step from options to a model."""
 
 import inspect
+import os
+import stat
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -50,7 +54,16 @@ def accepted(function: Callable[..., object], method: str, **given: object) -> d
 
 
 def refuse_to_overwrite(output: str | None, inputs: Iterable[str | None]) -> None:
-    if output and Path(output).is_file():
-        for path in filter(None, inputs):
-            if Path(path).exists() and Path(path).samefile(output):
-                raise HistnormError(f"{output}: this is also an input; write to another file")
+    """`-` is standard output or input, which the shell may have led to the same file."""
+    written = _regular_file(output, sys.stdout)
+    if written and any(_regular_file(path, sys.stdin) == written for path in inputs):
+        name = "<stdout>" if output == "-" else output
+        raise HistnormError(f"{name}: this is also an input; write to another file")
+
+
+def _regular_file(path: str | None, stream: TextIO) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.fstat(stream.fileno()) if path == "-" else Path(path or "").stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None

@@ -65,6 +65,11 @@ def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], 
             name,
             f"a tag in the {column.upper() if column else 'UPOS or XPOS'} column",
         )
+    elif input_format(source) == "tei":
+        from histnorm.formats.tei.training import tagged_sentences
+
+        sentences = enumerate(tagged_sentences(source), 1)
+        return [TaggedWord(word, tag, n, n) for n, rows in sentences for word, tag in rows], column
     else:
         words, expected = list(_table_words(source)), "two columns, word⇥tag"
     untagged = [word.line for word in words if not word.tag]

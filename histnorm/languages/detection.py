@@ -23,7 +23,14 @@ UNKNOWN_COST = 16.0
 _WORDS_PER_LANGUAGE = 20_000
 _SKELETON, _RESPELLING_COST = "~", 1.5
 # wordfreq has no Latin. Its function words are taken to follow Zipf's law in this order.
-_LATIN_WORDS = ["et", "in", "est", "non", "ad", "ut", "cum", "quod", "qui", "de", "sed", "quae", "si", "ex", "a", "per", "esse", "enim", "autem", "aut", "ab", "quam", "hoc", "se", "quia", "etiam", "sunt", "nec", "vel", "me", "te", "eius", "atque", "ac", "id", "pro", "quo", "nam", "tamen", "quid", "sicut", "neque", "sit", "deus", "ergo", "nos", "mihi", "haec", "ita", "ne", "omnia", "nisi", "eum", "ego", "quem", "tibi", "sic", "nunc", "tu", "dei", "iam", "vero", "inter", "erat", "nihil", "ille", "sine", "post", "quoque", "dominus", "domini", "nobis", "super", "ubi", "vos", "sub", "hic", "tam", "ante", "semper", "res", "illa", "ipse", "omnes", "omnibus", "ei", "eo", "quidem", "igitur", "deo", "domine", "noster", "nostra", "mea", "tua", "tuum", "vita", "anno", "sum", "es", "fuit", "apud", "contra", "quis", "dum", "tunc", "bene", "homo", "rex", "mundi", "mori", "pater", "gloria", "fiat", "nobiscum"]
+_LATIN_WORDS = (
+    "et in est non ad ut cum quod qui de sed quae si ex a per esse enim autem aut ab quam hoc se "
+    "quia etiam sunt nec vel me te eius atque ac id pro quo nam tamen quid sicut neque sit deus "
+    "ergo nos mihi haec ita ne omnia nisi eum ego quem tibi sic nunc tu dei iam vero inter erat "
+    "nihil ille sine post quoque dominus domini nobis super ubi vos sub hic tam ante semper res "
+    "illa ipse omnes omnibus ei eo quidem igitur deo domine noster nostra mea tua tuum vita anno "
+    "sum es fuit apud contra quis dum tunc bene homo rex mundi mori pater gloria fiat nobiscum"
+).split()
 _LATIN_FORM_COST = 12.0
 
 # A text is in a language if it leads the next by `_LEAD` nats in all and `_LEAD_PER_WORD` a word.

@@ -14,7 +14,10 @@ from histnorm.files import cache_folder
 log = logging.getLogger(__name__)
 
 LANGUAGES = tuple(
-    ["bg", "ca", "cs", "da", "de", "el", "en", "es", "fi", "fil", "fr", "hu", "id", "is", "it", "lt", "lv", "mk", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sh", "sk", "sl", "sv", "tr", "uk", "vi"]
+    (
+        "bg ca cs da de el en es fi fil fr hu id is it lt lv mk ms nb nl pl pt ro ru sh sk sl sv tr "
+        "uk vi"
+    ).split()
 )
 """wordfreq's languages with an alphabet."""
 

@@ -25,7 +25,7 @@ def capitalise(form: str) -> str:
 
 def copy_case(original: str, form: str) -> str:
     """Give a lower-case form the capitals of the original."""
-    if original.islower():
+    if original == original.lower():
         return form
     if form == original.lower():
         return original

@@ -49,7 +49,8 @@ def convert(tmp_path_factory):
         path = folder / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         pipeline = Pipeline(Respeller() if normalise else None, ShapeTagger() if tag else None)
-        return b"".join(Job(pipeline, None, to, Options(**options)).run(Source(path))).decode()
+        job = Job(pipeline, None, to, Options(**options))
+        return b"".join(job.run(job.segments(Source(path)))).decode()
 
     return convert
 
