@@ -12,6 +12,9 @@ MODES = {"no normaliser": None, "--paper": {"paper": True}, "default": {}}
 
 
 def run(bench):
+    # Speed comes first, since a child's peak memory is never below its parent's.
+    header = ["job", "CPU s", "÷ symspell", "MB"]
+    table("Speed of regularisation", header, speed(bench))
     header = ["", "griseldis → sifrit", "sifrit → griseldis", "mean"]
     table("Tagging Middle Low German with hmm: accuracy", header, tagging(bench.data))
     header = [
@@ -22,8 +25,6 @@ def run(bench):
         "% of variants found",
     ]
     table("Regularisation without known words", header, strictness(bench.data))
-    header = ["job", "CPU s", "÷ symspell", "MB"]
-    table("Speed of regularisation", header, speed(bench))
 
 
 def tagging(data):

@@ -170,7 +170,7 @@ class ProxinetteNormaliser(Normaliser):
             )
         if tokens < _AMPLE_TOKENS:
             log.warning(
-                "only %d tokens to learn from, so few variants will be found; "
+                "a %d-token text is small, so few variants will be found; "
                 "more raw text of the same language helps", tokens,
             )  # fmt: skip
 

@@ -145,7 +145,7 @@ def test_a_tiny_text_is_left_alone_with_a_message(caplog, monkeypatch):
         "logging.Logger.callHandlers", lambda _, record: caplog.handler.handle(record)
     )
     assert ProxinetteNormaliser().fit("ioden boden").normalise("ioden boden") == "ioden boden"
-    assert "only 2 tokens" in caplog.text
+    assert "2-token text is small" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -178,3 +178,26 @@ def test_middle_low_german_variants_merge_and_other_words_do_not():
     forms = [set(normaliser.normalise_words(group.split())) for group in groups]
     assert all(len(each) == 1 for each in forms)
     assert len(set().union(*forms)) == len(groups)
+
+
+def test_the_command_learns_from_its_own_input(cli, write):
+    write("in.txt", KNOWN + LETTER)
+    assert cli("normalise", "--method", "proxinette", "in.txt").stdout.count("Min vader") == 2
+
+
+def test_the_command_passes_on_the_papers_parameters(cli, write):
+    write("raw.txt", LETTER)
+    write("known.tsv", "".join(f"{word}\tX\n" for word in KNOWN.split()))
+    settings = {"clusters": 8, "ngram": 3, "threshold": 0.001, "seed": 4}
+    options = [f"--{name}={value}" for name, value in settings.items()]
+    cli(
+        "train",
+        "raw.txt",
+        "--method=proxinette",
+        "--known=known.tsv",
+        "--paper",
+        "-omodel",
+        *options,
+    )
+    assert histnorm.load("model").settings().items() >= settings.items()
+    assert cli("normalise", "--model", "model", input="vnde").stdout == "unde"
