@@ -9,6 +9,18 @@ from pathlib import Path
 
 HISTNORM = (sys.executable, "-m", "histnorm")
 
+# A child starts with its parent's peak memory as its own, so it needs a parent that is small.
+_LAUNCHER = """
+import os, sys, time
+output, *command = sys.argv[1:]
+redirect = os.POSIX_SPAWN_OPEN, 1, output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666
+start = time.perf_counter()
+child = os.posix_spawnp(command[0], command, os.environ, file_actions=[redirect])
+_, status, used = os.wait4(child, 0)
+wall = time.perf_counter() - start
+print(os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime, wall, used.ru_maxrss / 1024)
+"""
+
 
 @dataclass
 class Bench:
@@ -34,15 +46,16 @@ class Run:
 
 
 def timed(*command, output=os.devnull):
-    """Run a whole process, with its standard output going to a file."""
-    start = time.perf_counter()
-    with Path(output).open("wb") as out:
-        process = subprocess.Popen(list(map(str, command)), stdout=out)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Run(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
+    """Run a whole process, with its standard output going to a file.
+
+    The CPU time includes its children's, and the memory is that of the largest among them.
+    """
+    launch = sys.executable, "-S", "-c", _LAUNCHER, output, *command
+    report = subprocess.run(list(map(str, launch)), stdout=subprocess.PIPE, check=True).stdout
+    status, *figures = map(float, report.split())
+    if status:
+        raise subprocess.CalledProcessError(int(status), command)
+    return Run(*figures)
 
 
 def cpu_seconds(function, *arguments):
