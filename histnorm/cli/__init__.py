@@ -13,7 +13,17 @@ import click
 from histnorm import __version__
 from histnorm.errors import HistnormError
 
-_COMMANDS = ("normalise", "tag", "train", "train-tagger", "evaluate", "variants", "info", "export")
+_COMMANDS = (
+    "normalise",
+    "tag",
+    "train",
+    "train-tagger",
+    "evaluate",
+    "variants",
+    "download",
+    "info",
+    "export",
+)
 _ALIASES = {"normalize": "normalise"}
 
 

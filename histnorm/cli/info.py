@@ -25,11 +25,13 @@ def info(model: str | None, as_json: bool) -> None:
             click.echo(f"{name}: {_show(value)}")
 
 
-def _of_model(path: str) -> dict[str, object]:
+def _of_model(model: str) -> dict[str, object]:
     from histnorm import store
+    from histnorm.corpora.catalogue import model_path, named
 
-    store.read_state(path)  # a damaged model is to be told as one
-    return store.read_manifest(path)
+    store.read_state(path := model_path(model))  # a damaged model is to be told as one
+    corpus = named(model)
+    return store.read_manifest(path) | ({"corpus": corpus.credit} if corpus else {})
 
 
 def _of_installation() -> dict[str, object]:

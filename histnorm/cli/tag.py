@@ -19,7 +19,7 @@ _MODERN_SHARE = 0.02
 
 
 @click.command()
-@click.option("--tagger", required=True, metavar="MODEL", help="Made by `histnorm train-tagger`.")
+@click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
 @train_tagger.morph_table
 @annotating.arguments  # type: ignore[untyped-decorator]
@@ -30,14 +30,13 @@ def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: 
     An hmm tagger that was trained on modern text gets the lev normaliser, unless --method or
     --model names another; --method none tags the text as it is.
     """
-    from histnorm import registry, store
+    from histnorm import registry
     from histnorm.formats.tagged import read_morph_table
     from histnorm.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
     options.refuse_to_overwrite(request.output, [tagger, morph_table])
-    with store.reading(tagger):
-        method = store.read_manifest(tagger, "tagger")["method"]
+    method = registry.method_of(tagger, "tagger")
     table = morph_table and read_morph_table(morph_table, request.encoding)
     settings = options.accepted(registry.find("tagger", method), method, morph_table=table)
     loaded = registry.load(tagger, "tagger", **settings)

@@ -38,14 +38,18 @@ def train(
     """Learn a normaliser.
 
     Each FILE has original⇥normalised on a line, by word or by sentence. For proxinette it is raw
-    text.
+    text. The name of a downloaded corpus stands for its pairs.
     """
     from histnorm import registry
+    from histnorm.corpora.catalogue import named, pair_files
     from histnorm.formats.corpus import read_sentences
     from histnorm.formats.pairs import read_pairs
     from histnorm.formats.word_lists import read_lexicon
     from histnorm.text.pairs import Pairs
 
+    corpora = list(filter(None, map(named, files)))
+    files = tuple(pair_files(*files))
+    settings["lang"] = settings["lang"] or next((corpus.lang for corpus in corpora), None)
     options.refuse_to_overwrite(output, [*files, lexicon, dev, modern, lm, known])
     backend = registry.find("normaliser", method)
     words = lexicon and read_lexicon(lexicon, encoding)
@@ -64,4 +68,6 @@ def train(
         )
     else:
         normaliser.fit(sum((read_pairs(path, encoding) for path in files), Pairs()), **more)
+    if corpora:
+        normaliser.provenance["corpora"] = {corpus.name: corpus.credit for corpus in corpora}
     normaliser.save(output)

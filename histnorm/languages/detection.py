@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from histnorm.arrays import Floats, Ints
+from histnorm.errors import HistnormError
 from histnorm.languages import sources
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
@@ -42,6 +43,10 @@ _FAIR_COST, _SUSPICION, _DEAREST = 9.5, 0.4, 13.0
 _ALIKE = str.maketrans("vwjyqczdþðßæø", "uuiikkstttsao")
 _SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])")
 _DOUBLED = re.compile(r"(.)\1+")
+
+
+class UnclearLanguageError(HistnormError):
+    """A text is too short or too mixed to tell its language, or is in none of those expected."""
 
 
 class WordTable(NamedTuple):

@@ -1,0 +1,1 @@
+"""Public corpora, and the ready-made models that are trained on them."""
