@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from histnorm.text.pairs import Pairs
+from histnorm.text.tagged import Tagged
 
 
 def benchmark_form(pairs: Iterable[tuple[str, str]]) -> Pairs:
@@ -14,6 +15,12 @@ def benchmark_form(pairs: Iterable[tuple[str, str]]) -> Pairs:
     given, convert = Pairs.of(pairs), cache(_convert)
     kept = Pairs.of(filter(None, map(convert, given.originals, given.moderns)))
     return replace(kept, files=given.files)
+
+
+def tagged_benchmark_form(tagged: Tagged) -> Tagged:
+    """Tagged text in lower case and without punctuation. Its sentences stay."""
+    rows = ([(w.lower(), tag) for w, tag in each if not _is_punctuation(w)] for each in tagged)
+    return Tagged(list(filter(None, rows)), column=tagged.column, files=tagged.files)
 
 
 def _convert(old: str, new: str) -> tuple[str, str] | None:

@@ -30,7 +30,7 @@ class WordScores:
 def evaluate(
     gold: Iterable[tuple[str, str]], predicted: Sequence[str], seen: Collection[str] | None = None
 ) -> WordScores:
-    """Score one predicted form for each gold pair. `seen` are the originals that were trained on."""
+    """Score one predicted form for each gold pair. `seen` are the originals trained on."""
     rows = list(gold)
     if len(rows) != len(predicted):
         raise HistnormError(f"{len(rows)} gold pairs, but {len(predicted)} predicted forms")

@@ -69,7 +69,7 @@ def _place(places: Mapping[str, Sequence[object]], at: int) -> str:
 
 
 def _mark(word: str, reading: Reading, tag: str, tag_confidence: float | None) -> str:
-    """`ins` is a change, `mark` a word that was left in doubt, and `span` one that has only a tag."""
+    """`ins` is a change, `mark` a word that was left in doubt, and `span` one with only a tag."""
     form, percent = reading[0].form, _percent(reading[0].confidence)
     name = "ins" if form != word else "mark" if percent < _SURE else "span"
     attributes = ""

@@ -1,0 +1,168 @@
+"""Comparing normalisers on the same data."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
+from itertools import chain
+from statistics import mean
+
+from histnorm import __version__, registry
+from histnorm.errors import HistnormError
+from histnorm.evaluation.entrants import NONE, Entrant, Lessons
+from histnorm.evaluation.materials import Data, Materials, Models, unused, words_of
+from histnorm.evaluation.results import Comparison, Row
+from histnorm.evaluation.significance import RESAMPLES
+from histnorm.evaluation.trials import TaggingTrial, TextTrial, WordTrial
+from histnorm.files import PathLike
+from histnorm.store import Model
+from histnorm.text.tokens import Batch
+
+log = logging.getLogger(__name__)
+
+# The libraries whose data or arithmetic can move a figure.
+_LIBRARIES = "numpy", "scikit-learn", "simplemma", "wordfreq"
+# A model that knows this share of a test text's distinct words has seen it, if they are so many.
+_SUSPECT_SHARE, _SUSPECT_WORDS = 0.98, 100
+
+Trial = WordTrial | TaggingTrial | TextTrial
+
+
+def compare(
+    train: Data = None,
+    test: Data = None,
+    *,
+    methods: str | Iterable[str] | None = None,
+    models: Models = None,
+    lang: str | None = None,
+    period: str | None = None,
+    lexicon: PathLike | None = None,
+    modern: Data = None,
+    tagged: Data = None,
+    taggers: Models = None,
+    raw: Data = None,
+    known: Data = None,
+    text: Data = None,
+    benchmark_form: bool = False,
+    curve: Iterable[int] = (),
+    seed: int = 0,
+    encoding: str = "utf-8",
+) -> Comparison:
+    """Train `methods` on the pairs of `train`, and judge them and the trained `models`.
+
+    They are judged on the pairs of `test`, by how well `taggers` then tag the `tagged` texts, and
+    by what they change in `text`: on all of these that are given. The other arguments are the
+    options of `histnorm compare`. Data is a path, several paths, or what reading one would give.
+    """
+    materials, sizes = Materials(encoding, benchmark_form), list(curve)
+    pairs, gold = materials.pairs("train", train), materials.pairs("test", test)
+    given, tagging = materials.models("normaliser", models), materials.models("tagger", taggers)
+    texts = materials.tagged(tagged, _column(tagging.values()))
+    documents = materials.documents("text", text)
+    if tagging and not texts:
+        raise HistnormError("--tagger needs --tagged, a text with gold tags")
+    if not (gold or texts or documents):
+        raise HistnormError("nothing to compare on; give --test, --tagged or --text")
+    if sizes and not (pairs and gold and min(sizes) > 0):
+        raise HistnormError("--curve needs --train, --test, and sizes of 1 or more")
+
+    more, targets, moderns = (
+        list(chain(*materials.documents(*each)))
+        for each in {"raw": raw, "known": known, "modern": modern}.items()
+    )
+    originals = [Batch(each.originals, each.breaks) for each in (pairs, gold) if each]
+    lessons = Lessons(
+        {"lang": lang, "period": period, "seed": seed, "lexicon": materials.lexicon(lexicon)},
+        pairs,
+        raw=[*more, *originals, *map(words_of, texts.values()), *chain(*documents)],
+        known=targets or ([Batch(pairs.moderns, pairs.breaks)] if pairs else []),
+        modern=moderns,
+    )
+    by_words = WordTrial(gold, lessons, sizes) if gold else None
+    by_text = TextTrial(documents) if documents else None
+    by_tags = TaggingTrial(texts, tagging, lessons) if texts else None
+    trials: list[Trial] = [trial for trial in (by_words, by_text, by_tags) if trial]
+
+    names = _names(methods, bool(gold or texts), bool(pairs or more or not given))
+    entrants = {name: Entrant.of(name, lessons) for name in names}
+    for name, model in given.items():
+        model.forget()  # answers from its cache would make it look faster
+        entrants[unused(name, entrants)] = Entrant(model)
+    optional = names if methods is None else []
+    rows = []
+    for name, entrant in entrants.items():
+        try:
+            rows.append(_judge(name, entrant, lessons, trials))
+        except HistnormError as error:
+            if name not in optional:
+                raise HistnormError(f"{name}: {error}") from None
+            log.info("left out %s: %s", name, error)
+    if not rows:
+        raise HistnormError("no normaliser can run on this; give --train, --model or --lang")
+    for trial in trials:
+        trial.conclude(rows, seed)
+    warnings = list(_leaks(materials, [*given.items(), *tagging.items()]))
+    if by_words and not warnings:
+        suspects = (name for name, entrant in entrants.items() if _has_seen(by_words, entrant))
+        warnings = [
+            f"{name} knows nearly every test word; was it trained on the test text?"
+            for name in suspects
+        ]
+    for warning in warnings:
+        log.warning("warning: %s", warning)
+
+    settings = {"methods": [row.name for row in rows if row.name in names], "lang": lang}
+    return Comparison(
+        versions={"histnorm": __version__} | {name: version(name) for name in _LIBRARIES},
+        settings=settings
+        | {"period": period, "benchmark_form": benchmark_form, "curve": sizes}
+        | {"seed": seed, "resamples": RESAMPLES, "encoding": encoding},
+        inputs=materials.inputs,
+        warnings=warnings,
+        rows=rows,
+        disagreements=by_text.disagreements() if by_text else [],
+    )
+
+
+def _names(methods: str | Iterable[str] | None, baseline: bool, installed: bool) -> list[str]:
+    if methods is None:
+        return [NONE] * baseline + registry.methods("normaliser") * installed
+    listed = methods.split(",") if isinstance(methods, str) else methods
+    return list(dict.fromkeys(filter(None, map(str.strip, listed))))
+
+
+def _judge(name: str, entrant: Entrant, lessons: Lessons, trials: Sequence[Trial]) -> Row:
+    if entrant.backend:
+        log.info("training %s", name)
+    if not (isinstance(trials[0], TaggingTrial) and trials[0].retrains(entrant)):
+        entrant.train(lessons)
+    row = Row(name, entrant.normaliser.method, entrant.normaliser.settings())
+    for trial in trials:
+        trial.run(entrant, row)
+    if entrant.training_seconds:
+        row.training_seconds = mean(entrant.training_seconds)
+    if entrant.seconds and row.method != NONE:
+        row.tokens_per_second = entrant.tokens / entrant.seconds
+    return row
+
+
+def _column(taggers: Iterable[Model]) -> str | None:
+    """The CoNLL-U column that holds the gold tags."""
+    columns = {getattr(tagger, "column", None) for tagger in taggers}
+    if len(columns) > 1:
+        raise HistnormError("some taggers give UPOS and some XPOS; compare them separately")
+    return next(iter(columns), None)
+
+
+def _leaks(materials: Materials, models: Iterable[tuple[str, Model]]) -> Iterator[str]:
+    """Warnings of test files that were also trained on, as their hashes show."""
+    learnt = [(name, model.provenance.get("files", {}).values()) for name, model in models]
+    for name, hashes in [*learnt, ("each method", materials.hashes("train"))]:
+        for file in materials.inputs:
+            if file.role in ("test", "tagged") and file.sha256 in hashes:
+                yield f"{name} was trained on {file.name}, so its figures there are too good"
+
+
+def _has_seen(trial: WordTrial, entrant: Entrant) -> bool:
+    """Catches a test text that was copied into the training data, where hashes cannot."""
+    words = len(set(trial.gold.originals))
+    return words >= _SUSPECT_WORDS and len(trial.known_words(entrant)) >= _SUSPECT_SHARE * words

@@ -1,0 +1,129 @@
+"""The normalisers of a comparison: making them, training them and timing them."""
+
+import inspect
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from histnorm import registry
+from histnorm.errors import HistnormError
+from histnorm.evaluation.materials import Document
+from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.text.pairs import Pairs
+from histnorm.text.raw import raw_sentences
+from histnorm.text.tokens import Batch, Candidate
+
+NONE = "none"
+# Pairs, sentences or words of an untimed first run, in which code is compiled and lexicons load.
+_WARM_UP = 100
+
+
+class Unchanged(Normaliser):
+    """The baseline."""
+
+    method = NONE
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
+        return [()] * len(words)
+
+
+@dataclass
+class Lessons:
+    """All that there is to learn from. Each backend takes what it has parameters for."""
+
+    settings: Mapping[str, object]
+    pairs: Pairs
+    raw: Document
+    known: Document
+    modern: Document
+
+    def teach(self, normaliser: Any, limit: int | None = None) -> float:
+        """Fit on the first `limit` pairs or sentences. Returns the CPU seconds that it took."""
+        texts = {"known": self.known, "modern": self.modern}
+        more = {name: _sentences(text)[:limit] for name, text in texts.items() if text}
+        if normaliser.learns_from == "text":
+            data: Any = self._raw_sentences[:limit]
+        else:
+            data = self.pairs if limit is None else self.pairs[:limit]
+        start = time.process_time()
+        normaliser.fit(data, **_accepted(normaliser.fit, more))
+        return time.process_time() - start
+
+    @cached_property
+    def _raw_sentences(self) -> list[list[str]]:
+        return _sentences(self.raw)
+
+
+@dataclass
+class Entrant:
+    """A normaliser, with the CPU time that it has used."""
+
+    normaliser: Normaliser
+    backend: Callable[..., Normaliser] | None = None
+    """Makes another like it. None unless it is trained here."""
+    training_seconds: list[float] = field(default_factory=list)
+    seconds: float = 0.0
+    tokens: int = 0
+
+    @classmethod
+    def of(cls, name: str, lessons: Lessons) -> "Entrant":
+        """`METHOD`, `METHOD:paper` or `METHOD:untrained`, not yet trained."""
+        method, _, variant = name.partition(":")
+        backend = Unchanged if method == NONE else registry.find("normaliser", method)
+        settings = _accepted(backend, lessons.settings)
+        if variant == "paper" and _accepted(backend, {"paper": True}):
+            settings["paper"] = True
+        elif variant not in ("", "untrained"):
+            raise HistnormError(f"{method} has no variant {variant!r}")
+        has_data = lessons.pairs or backend.learns_from == "text"
+        trains = has_data and variant != "untrained" and backend.fit is not Normaliser.fit
+        return cls(backend(**settings), (lambda: backend(**settings)) if trains else None)
+
+    def train(self, lessons: Lessons) -> None:
+        if not self.backend:
+            return
+        if not self.training_seconds:
+            with quietly(), suppress(HistnormError):  # so little data may be refused
+                lessons.teach(self.backend(), _WARM_UP)
+        self.normaliser = self.backend()
+        self.training_seconds.append(lessons.teach(self.normaliser))
+
+    def annotated(self, document: Document) -> Document:
+        """A copy of the document with this normaliser's readings."""
+        batches = list(map(replace, document))
+        variety = self.normaliser.variety_of(batches[0])
+        strange = [word[::-1] + word[:2] for word in batches[0].words[:_WARM_UP]]
+        self.normaliser.annotate(Batch(strange), variety)
+        start = time.process_time()
+        for batch in batches:
+            self.normaliser.annotate(batch, variety)
+        self.seconds += time.process_time() - start
+        self.tokens += sum(map(len, batches))
+        return batches
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hold back the messages of a run that only repeats another on less data."""
+    log = logging.getLogger("histnorm")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+
+
+def _sentences(document: Document) -> list[list[str]]:
+    return list(chain.from_iterable(map(raw_sentences, document)))
+
+
+def _accepted(function: Callable[..., object], offered: Mapping[str, Any]) -> dict[str, Any]:
+    layers = function.__mro__[:-1] if isinstance(function, type) else [function]
+    names = set().union(*(inspect.signature(layer).parameters for layer in layers))
+    return {name: value for name, value in offered.items() if name in names and value is not None}

@@ -1,0 +1,145 @@
+"""The data and the models of a comparison, from files or from objects, with their hashes."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+from histnorm import formats, registry
+from histnorm.errors import HistnormError
+from histnorm.evaluation.benchmark_form import benchmark_form, tagged_benchmark_form
+from histnorm.files import PathLike, Source, sha256
+from histnorm.formats.base import Options
+from histnorm.formats.detection import input_format
+from histnorm.formats.pairs import read_pairs
+from histnorm.formats.tagged import read_tagged
+from histnorm.formats.word_lists import read_lexicon
+from histnorm.store import Model
+from histnorm.text.pairs import Pairs
+from histnorm.text.tagged import Tagged
+from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch
+from histnorm.text.word_alignment import by_word
+
+Data = PathLike | Iterable[Any] | None
+"""A path, several paths, or what reading one would give."""
+Models = PathLike | Model | Iterable[PathLike | Model] | Mapping[str, PathLike | Model] | None
+Document = list[Batch]
+Content = TypeVar("Content")
+
+
+@dataclass(frozen=True)
+class Input:
+    role: str
+    """The option that it was given as."""
+    name: str
+    sha256: str
+
+
+@dataclass
+class Materials:
+    """Reads what a comparison is given, and keeps a record of it."""
+
+    encoding: str = "utf-8"
+    benchmark_form: bool = False
+    inputs: list[Input] = field(default_factory=list)
+
+    def pairs(self, role: str, given: Data) -> Pairs:
+        parts = self._read(role, given, lambda path: read_pairs(path, self.encoding), by_word)
+        pairs: Pairs = sum(parts.values(), Pairs())
+        return self._filled(role, parts, benchmark_form(pairs) if self.benchmark_form else pairs)
+
+    def tagged(self, given: Data, column: str | None) -> dict[str, Tagged]:
+        texts = self._read(
+            "tagged", given, lambda path: read_tagged(path, column, self.encoding), Tagged.of
+        )
+        convert = tagged_benchmark_form if self.benchmark_form else Tagged.of
+        return {name: self._filled("tagged", [name], convert(text)) for name, text in texts.items()}
+
+    def documents(self, role: str, given: Data) -> list[Document]:
+        """Running text. Its tokens are the same for every normaliser, so that they line up."""
+        parts = self._read(role, given, self._document, lambda rows: [batch_of(rows)])
+        documents = ([batch for batch in document if batch.words] for document in parts.values())
+        return self._filled(role, parts, list(filter(None, documents)))
+
+    def lexicon(self, path: PathLike | None) -> Mapping[str, float] | None:
+        parts = self._read("lexicon", path, lambda path: read_lexicon(path, self.encoding), dict)
+        return next(iter(parts.values()), None)
+
+    def models(self, kind: str, given: Models) -> dict[str, Any]:
+        role = "model" if kind == "normaliser" else kind
+        models = self._read(
+            role,
+            list(given.values()) if isinstance(given, Mapping) else given,
+            lambda path: registry.load(path, kind),
+            lambda model: model,
+        )
+        return dict(zip(given, models.values())) if isinstance(given, Mapping) else models
+
+    def hashes(self, role: str) -> set[str]:
+        return {each.sha256 for each in self.inputs if each.role == role}
+
+    def _read(
+        self, role: str, given: Any, read: Callable[[PathLike], Any], take: Callable[[Any], Any]
+    ) -> dict[str, Any]:
+        """Each of the things given, by a short name: `read` from a path, or else `take`n."""
+        found: dict[str, Any] = {}
+        parts = _several(given)
+        stems = [Path(part).stem for part in parts if isinstance(part, str | os.PathLike)]
+        for part in parts:
+            if isinstance(part, str | os.PathLike):
+                path, data = Path(part), read(part)
+                name = path.stem if stems.count(path.stem) == 1 else os.fspath(part)
+                files = {os.fspath(part): sha256(path) if path.is_file() else _digest(data)}
+            elif isinstance(data := take(part), Model):
+                name, files = data.method, {}
+            else:
+                files = getattr(data, "files", None) or {role: _digest(data)}
+                name = Path(next(iter(files))).stem
+            found[unused(name, found)] = data
+            self.inputs += [Input(role, *file) for file in files.items()]
+        return found
+
+    def _document(self, path: PathLike) -> Document:
+        source, tokeniser = Source(path, self.encoding), Tokeniser()
+        segments = formats.module(input_format(source)).segments(source, Options())
+        batches = (segment.read(tokeniser) for segment in segments)
+        return [Batch(batch.words, batch.breaks, batch.gaps) for batch in batches]
+
+    @staticmethod
+    def _filled(role: str, names: Iterable[str], data: Content) -> Content:
+        if names and not data:
+            raise HistnormError(f"{', '.join(names)}: --{role} has no words")
+        return data
+
+
+def batch_of(sentences: Iterable[Sequence[str]]) -> Batch:
+    rows = list(sentences)
+    return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
+
+
+def words_of(tagged: Tagged) -> Batch:
+    return batch_of([word for word, _ in sentence] for sentence in tagged)
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    return unused(f"{name}′", taken) if name in taken else name
+
+
+def _several(given: Any) -> list[Any]:
+    """Tell several files, corpora or models from one corpus that is a list of its rows."""
+    whole = str, os.PathLike, Pairs, Tagged, Model
+    if given is None or isinstance(given, whole):
+        return [] if given is None else [given]
+    parts = list(given)
+    return parts if all(isinstance(part, whole) for part in parts) else [parts]
+
+
+def _digest(data: Any) -> str:
+    """The hash of data that has no file."""
+    rows = [row.words if isinstance(row, Batch) else row for row in data]
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()

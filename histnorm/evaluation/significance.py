@@ -1,0 +1,78 @@
+"""How sure an accuracy is, and whether it differs from the best: a paired block bootstrap."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isqrt
+
+import numpy as np
+
+from histnorm.arrays import Flags, Floats
+
+RESAMPLES = 10_000
+# With fewer blocks in a text, resampling them says too little to be reported.
+FEWEST_BLOCKS = 10
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """An accuracy in percent. A text that is too short gives no interval and no test."""
+
+    accuracy: float
+    best: bool
+    interval: tuple[float, float] | None = None
+    """The 95% interval."""
+    p_value: float | None = None
+    """Two-sided, against the best system, with Holm's correction."""
+
+
+def blocks(tokens: int, breaks: Sequence[int]) -> list[int]:
+    """Where blocks of about √tokens start. They end with a sentence, if one ends in reach.
+
+    Errors come in runs, with a name or a scribe, so single tokens would give too narrow intervals.
+    """
+    size, starts = isqrt(tokens), [0]
+    while (end := starts[-1] + size) < tokens:
+        at = bisect_left(breaks, end)
+        in_reach = at < len(breaks) and breaks[at] < min(end + size, tokens)
+        starts.append(breaks[at] if in_reach else end)
+    return starts
+
+
+def estimate(texts: Sequence[tuple[Flags, Sequence[int]]], seed: int = 0) -> list[Estimate]:
+    """Each system's mean accuracy over texts, each given as its hits and its sentence breaks.
+
+    The hits have a row for each system and a column for each token.
+    """
+    accuracies = np.mean([100 * hits.mean(axis=1) for hits, _ in texts], axis=0)
+    best, random = int(accuracies.argmax()), np.random.default_rng(seed)
+    starts = [blocks(hits.shape[1], breaks) for hits, breaks in texts]
+    if min(map(len, starts)) < FEWEST_BLOCKS:
+        return [Estimate(accuracy, at == best) for at, accuracy in enumerate(accuracies.tolist())]
+    drawn = np.mean([_resample(hits, at, random) for (hits, _), at in zip(texts, starts)], axis=0)
+    gaps = accuracies[best] - accuracies
+    as_far = np.abs(drawn[:, [best]] - drawn - gaps) >= gaps - 1e-9
+    others = [at for at in range(len(accuracies)) if at != best]
+    p_values = dict(zip(others, holm((as_far.sum(axis=0)[others] + 1) / (RESAMPLES + 1))))
+    lows, highs = np.percentile(drawn, [2.5, 97.5], axis=0).tolist()
+    return [
+        Estimate(accuracy, at == best, (lows[at], highs[at]), p_values.get(at))
+        for at, accuracy in enumerate(accuracies.tolist())
+    ]
+
+
+def holm(p_values: Floats) -> list[float]:
+    """Correct p-values for having made several tests."""
+    order = p_values.argsort()
+    corrected = np.empty(len(order))
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return list(corrected.clip(max=1).tolist())
+
+
+def _resample(hits: Flags, starts: list[int], random: np.random.Generator) -> Floats:
+    """The systems' accuracies in each resample. Drawing one block fewer unbiases the variance."""
+    right = np.add.reduceat(hits, starts, axis=1, dtype=float)
+    sizes, count = np.diff([*starts, hits.shape[1]]), len(starts)
+    draws = random.multinomial(count - 1, np.full(count, 1 / count), RESAMPLES)
+    accuracies: Floats = 100 * (draws @ right.T) / (draws @ sizes)[:, None]
+    return accuracies

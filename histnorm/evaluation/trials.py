@@ -1,0 +1,160 @@
+"""The three ways to judge normalisers: on gold pairs, by tagging, and on text with no gold.
+
+A trial `run`s each entrant in turn, and then `conclude`s with what takes all their answers.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress
+
+import numpy as np
+
+from histnorm import registry
+from histnorm.arrays import Flags
+from histnorm.errors import HistnormError
+from histnorm.evaluation.calibration import expected_calibration_error
+from histnorm.evaluation.entrants import NONE, Entrant, Lessons, quietly
+from histnorm.evaluation.examples import Example, differences
+from histnorm.evaluation.materials import Document, words_of
+from histnorm.evaluation.results import Row, Tagging
+from histnorm.evaluation.significance import estimate
+from histnorm.evaluation.words import equal, evaluate, percent
+from histnorm.taggers.base import Tagger
+from histnorm.text.folding import compose
+from histnorm.text.pairs import Pairs
+from histnorm.text.tagged import Tagged
+from histnorm.text.tokens import Batch
+
+
+@dataclass
+class WordTrial:
+    gold: Pairs
+    lessons: Lessons
+    curve: Sequence[int]
+    _hits: dict[str, Flags] = field(default_factory=dict)
+
+    def run(self, entrant: Entrant, row: Row) -> None:
+        gold, batch = self.gold, self._answers(entrant)
+        forms = batch.norms
+        seen = self.lessons.pairs.originals or self.known_words(entrant) or None
+        self._hits[row.name] = hits = equal(gold.moderns, forms)
+        row.words = evaluate(gold, forms, seen)
+        row.errors = differences(gold.originals, {"gold": gold.moderns, "given": forms})
+        if row.method != NONE:
+            row.calibration_error = expected_calibration_error(batch.confidences, hits)
+        if self.curve and entrant.backend and entrant.normaliser.learns_from == "pairs":
+            total = len(self.lessons.pairs)
+            row.curve = {n: self._after(n, entrant) for n in sorted(set(self.curve)) if n < total}
+            row.curve[total] = 100 * float(hits.mean())
+
+    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+        hits = np.array([self._hits[row.name] for row in rows])
+        for row, found in zip(rows, estimate([(hits, self.gold.breaks)], seed)):
+            row.estimate = found
+
+    def known_words(self, entrant: Entrant) -> list[str]:
+        """The distinct test words that a model has learnt."""
+        knows = entrant.normaliser.knows
+        return [word for word in set(self.gold.originals) if knows(compose(word))]
+
+    def _answers(self, entrant: Entrant) -> Batch:
+        return entrant.annotated([Batch(self.gold.originals, self.gold.breaks)])[0]
+
+    def _after(self, pairs: int, entrant: Entrant) -> float:
+        """The accuracy of the entrant's method when trained on the first so many pairs."""
+        assert entrant.backend
+        pupil = Entrant(entrant.backend())
+        pupil.normaliser.lang = entrant.normaliser.lang  # a few pairs might not show it
+        with quietly():
+            replace(self.lessons, pairs=self.lessons.pairs[:pairs]).teach(pupil.normaliser)
+        return 100 * float(equal(self.gold.moderns, self._answers(pupil).norms).mean())
+
+
+@dataclass
+class TaggedText:
+    name: str
+    gold: Tagged
+    taggers: Mapping[str, Tagger]
+    known: Document = field(default_factory=list)
+    """The words that the tagger was trained on, if that was done here."""
+
+    @property
+    def batch(self) -> Batch:
+        return words_of(self.gold)
+
+
+class TaggingTrial:
+    """With no `taggers`, each text is tagged by an `hmm` that is trained on the others."""
+
+    def __init__(
+        self, texts: Mapping[str, Tagged], taggers: Mapping[str, Tagger], lessons: Lessons
+    ) -> None:
+        if not taggers and len(texts) < 2:
+            raise HistnormError("--tagged needs a --tagger, or a second text to train one on")
+        self._lessons = lessons
+        self._sets_targets = not (taggers or lessons.known)
+        self._texts = [
+            TaggedText(name, gold, taggers) if taggers else _held_out(name, texts)
+            for name, gold in texts.items()
+        ]
+        self._tags: dict[tuple[str, str, str], list[str]] = {}
+
+    def run(self, entrant: Entrant, row: Row) -> None:
+        for text in self._texts:
+            if self.retrains(entrant):
+                entrant.train(replace(self._lessons, known=text.known))
+            batch = text.batch if row.method == NONE else entrant.annotated([text.batch])[0]
+            for name, tagger in text.taggers.items():
+                tagger.annotate(tagged := replace(batch))
+                self._tags[row.name, name, text.name] = tagged.tags or []
+
+    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+        """Every normaliser with every tagger is one system, and is tested against the best."""
+        texts = self._texts
+        systems = [(row, tagger) for row in rows for tagger in texts[0].taggers]
+        tags = [[self._tags[row.name, tagger, t.name] for t in texts] for row, tagger in systems]
+        gold = [text.gold.tags for text in texts]
+        hits = [np.array([equal(want, got[at]) for got in tags]) for at, want in enumerate(gold)]
+        estimates = estimate([(each, t.batch.breaks) for each, t in zip(hits, texts)], seed)
+        words = [word for text in texts for word in text.gold.words]
+        for at, (row, tagger) in enumerate(systems):
+            by_text = {text.name: 100 * float(each[at].mean()) for text, each in zip(texts, hits)}
+            answers = {"gold": [*chain(*gold)], "given": [*chain(*tags[at])]}
+            row.tagging[tagger] = Tagging(estimates[at], by_text, differences(words, answers))
+
+    def retrains(self, entrant: Entrant) -> bool:
+        """Whether the entrant learns anew for each text, to aim at the words of its tagger."""
+        return self._sets_targets and entrant.normaliser.learns_from == "text"
+
+
+class TextTrial:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        self._words = [word for batch in chain(*documents) for word in batch.words]
+        self._forms: dict[str, list[str]] = {}
+
+    def run(self, entrant: Entrant, row: Row) -> None:
+        batches = chain.from_iterable(map(entrant.annotated, self._documents))
+        forms = list(chain.from_iterable(batch.norms for batch in batches))
+        changed = ~equal(self._words, forms)
+        row.tokens_changed = percent(changed)
+        row.types_changed = 100 * len(set(compress(self._words, changed))) / len(set(self._words))
+        if row.method != NONE:
+            self._forms[row.name] = forms
+
+    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+        for row in rows:
+            if (own := self._forms.get(row.name)) and len(self._forms) > 1:
+                row.disagreement = {
+                    name: 100 * float((~equal(own, forms)).mean())
+                    for name, forms in self._forms.items()
+                }
+
+    def disagreements(self) -> list[Example]:
+        return differences(self._words, self._forms) if len(self._forms) > 1 else []
+
+
+def _held_out(name: str, texts: Mapping[str, Tagged]) -> TaggedText:
+    others = sum((text for other, text in texts.items() if other != name), Tagged())
+    tagger = registry.find("tagger", "hmm")().fit(others)
+    return TaggedText(name, texts[name], {"hmm": tagger}, [words_of(others)])
