@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from histnorm.errors import HistnormError as HistnormError
+    from histnorm.evaluation.comparison import compare as compare
     from histnorm.evaluation.words import evaluate as evaluate
     from histnorm.formats.pairs import read_pairs as read_pairs
     from histnorm.formats.tagged import read_tagged as read_tagged
@@ -35,6 +36,7 @@ _HOMES = {
     "SMTNormaliser": "normalisers.smt",
     "Tagger": "taggers.base",
     "Token": "text.tokens",
+    "compare": "evaluation.comparison",
     "evaluate": "evaluation.words",
     "load": "registry",
     "read_pairs": "formats.pairs",

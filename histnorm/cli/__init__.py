@@ -19,6 +19,7 @@ _COMMANDS = (
     "train",
     "train-tagger",
     "evaluate",
+    "compare",
     "variants",
     "download",
     "info",
