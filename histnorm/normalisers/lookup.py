@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from histnorm.normalisers.base import Variety
-from histnorm.normalisers.trained import TrainedNormaliser, remembered
+from histnorm.normalisers.trained import TrainedNormaliser
 from histnorm.text.folding import fold
 from histnorm.text.tokens import Candidate
 
@@ -15,7 +15,8 @@ class LookupNormaliser(TrainedNormaliser):
     method = "lookup"
 
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
-        return [
-            remembered(self.memory.recall(word)) or [Candidate(fold(word), _UNSEEN_CONFIDENCE)]
-            for word in words
-        ]
+        return self.recall_or(_unchanged, words)
+
+
+def _unchanged(words: list[str]) -> list[list[Candidate]]:
+    return [[Candidate(fold(word), _UNSEEN_CONFIDENCE)] for word in words]

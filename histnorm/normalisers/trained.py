@@ -1,7 +1,7 @@
 """What all backends that learn from pairs share: word memory, case, joins and periods."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Self
 
 from histnorm.errors import HistnormError
@@ -56,10 +56,7 @@ class TrainedNormaliser(Normaliser):
 
     def adapt(self, sample: Sequence[str]) -> Variety:
         if not self.memory.forms:
-            raise HistnormError(
-                f"{self.method} needs a model: make one with `histnorm train PAIRS.tsv -o MODEL "
-                f"--method {self.method}` and give it with --model, or in Python call fit"
-            )
+            raise self.needs_training()
         modern = self.period == MODERN or (
             self.period != TRAINED and self.memory.finds_modern(sample)
         )
@@ -75,6 +72,20 @@ class TrainedNormaliser(Normaliser):
             if self._joins:
                 apply_joins(self._joins, batch, readings)
             self._casing.keep_opening_capitals(batch, readings)
+
+    def recall_or(
+        self, search: Callable[[list[str]], Iterable[Sequence[Candidate]]], words: Sequence[str]
+    ) -> list[Sequence[Candidate]]:
+        """What a word became in training, or else what `search` finds for it in lower case."""
+        recalled = list(map(self.memory.recall, words))
+        searched = iter(search([word.lower() for word, counts in zip(words, recalled) if not counts]))
+        return [remembered(counts) if counts else next(searched) for counts in recalled]
+
+    def needs_training(self) -> HistnormError:
+        return HistnormError(
+            f"{self.method} needs a model: make one with `histnorm train PAIRS.tsv -o MODEL "
+            f"--method {self.method}` and give it with --model, or in Python call fit"
+        )
 
     def knows(self, word: str) -> bool:
         return word in self.memory

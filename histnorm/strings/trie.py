@@ -77,15 +77,22 @@ class Trie(NamedTuple):
 
 
 @inner
-def child(trie: Trie, node: int, label: int) -> int:
-    """The node that `label` leads to from `node`, or `MISSING`."""
-    first = trie.first_child[node]
+def first_at_least(trie: Trie, node: int, label: int) -> int:
+    """The first child of `node` whose label is not below `label`, or the place after its last."""
+    first = np.int64(trie.first_child[node])
     count = trie.first_child[node + 1] - first
     while count > 1:  # a binary search without branches
         half = count >> 1
-        first += half if trie.labels[first + half] <= label else 0
+        first += half if trie.labels[first + half - 1] < label else 0
         count -= half
-    return int(first) if count and trie.labels[first] == label else MISSING
+    return int(first + (count and trie.labels[first] < label))
+
+
+@inner
+def child(trie: Trie, node: int, label: int) -> int:
+    """The node that `label` leads to from `node`, or `MISSING`."""
+    found = first_at_least(trie, node, label)
+    return found if found < trie.first_child[node + 1] and trie.labels[found] == label else MISSING
 
 
 @inner

@@ -11,7 +11,7 @@ _INVISIBLE = regex.compile("[\u00ad\u200c\u200d]")
 _EDITORIAL = regex.compile(r"(?<=\w)[\[⟨](\w+)[\]⟩]|[\[⟨](\w+)[\]⟩](?=\w)")
 _SMALL_E = regex.compile("(?<=[aouAOU])\u0364")
 _SMALL_O = regex.compile("(?<=[auAU])\u0366")
-_SHAPES = str.maketrans(
+SHAPES = str.maketrans(
     {"ſ": "s", "ꝛ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl"}
     | {"ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
 )
@@ -35,7 +35,7 @@ def compose(word: str) -> str:
 
 def plain(word: str) -> str:
     """The word in today's letter shapes: `ſ` is `s`, and ligatures are undone."""
-    return word if word.isascii() else word.translate(_SHAPES)
+    return word if word.isascii() else word.translate(SHAPES)
 
 
 def fold(word: str) -> str:

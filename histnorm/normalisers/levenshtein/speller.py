@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from math import exp
+from itertools import chain
 
 import numpy as np
 
 from histnorm.arrays import Floats
 from histnorm.normalisers.levenshtein.edits import Edit, EditTable
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
+from histnorm.normalisers.ranking import rank
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import plain
@@ -44,8 +45,11 @@ class Speller:
         self.limits = limits or Limits()
         self._reads_long_s = any("ſ" in edit.old for edit in self.edits)
 
-    def candidates(self, words: Sequence[str]) -> list[Sequence[Candidate]]:
-        return [ranked(costs) for costs in self.costs(words)]
+    def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:
+        found = self.costs(words)
+        owners = np.repeat(np.arange(len(words)), list(map(len, found)))
+        costs = np.fromiter(chain.from_iterable(map(dict.values, found)), float)
+        return rank(len(words), owners, list(chain.from_iterable(found)), costs)
 
     def costs(self, words: Sequence[str]) -> list[Costs]:
         """The forms of lower-case words. Those with a hyphen or an elision also go part by part."""
@@ -105,16 +109,6 @@ class Speller:
 
     def _totals(self, hits: Matches) -> Floats:
         return hits.edit_costs + self.limits.prior * hits.word_costs
-
-
-def ranked(costs: Costs) -> list[Candidate]:
-    """Forms with their shares of the probability, the likeliest first."""
-    if len(costs) == 1:
-        return [Candidate(*costs)]
-    forms = sorted(costs, key=costs.__getitem__)
-    odds = [exp(costs[forms[0]] - costs[form]) for form in forms]
-    total = sum(odds)
-    return [Candidate(form, share / total) for form, share in zip(forms, odds)]
 
 
 def cost_of(item: tuple[str, float]) -> float:

@@ -1,0 +1,31 @@
+"""From the costs of many words' forms to their candidates."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from histnorm.arrays import Floats, Ints
+from histnorm.text.tokens import Candidate
+
+_candidate = partial(tuple.__new__, Candidate)  # several times quicker than calling the class
+
+
+def shares(words: int, owners: Ints, costs: Floats) -> Floats:
+    """Each form's share of its word's probability: the softmax of the negated costs."""
+    least = np.full(words, np.inf)
+    np.minimum.at(least, owners, costs)
+    odds = np.exp(least[owners] - costs)
+    return odds / np.bincount(owners, odds, words)[owners]
+
+
+def rank(words: int, owners: Ints, forms: Sequence[str], costs: Floats) -> list[list[Candidate]]:
+    """For each word, its forms with their shares, the likeliest first. Empty forms are dropped."""
+    order = np.lexsort((costs, owners))
+    if "" in forms:
+        order = order[np.fromiter(map(bool, forms), bool)[order]]
+    confidences = shares(words, owners[order], costs[order]).tolist()
+    ranked = list(map(_candidate, zip(map(forms.__getitem__, order.tolist()), confidences)))
+    edges = owners[order].searchsorted(np.arange(words + 1)).tolist()
+    return [ranked[start:end] for start, end in pairwise(edges)]

@@ -1,0 +1,97 @@
+"""Tuning the translator on words that it has not seen."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from histnorm.arrays import Floats
+from histnorm.normalisers.smt import mert
+from histnorm.normalisers.smt.decoder import Beam
+from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS, Translator
+from histnorm.text.pairs import Pairs
+
+FOLDS = 5
+
+# Words to tune on. More steadies the weights, and takes longer.
+_ENOUGH_WORDS = 4000
+_WIDE = Beam(12, 10.0, 0.0)
+# From the quickest up. The first that loses under `_TOLERANCE` of the unseen words is the model's.
+_BEAMS = [Beam(8, 4.0), Beam(8, 5.0), Beam(12, 6.0), Beam(12, 7.5), _WIDE]
+_TOLERANCE = 0.012
+_ROUNDS = 2
+# The search takes a worse score never to be a gain, and prunes by the joint model.
+_LEAST_WEIGHTS = {"phrases": -np.inf, "letters": -np.inf, "joint": 0.4}
+
+
+class Task(NamedTuple):
+    """A translator, and lower-case pairs that it was not trained on."""
+
+    translator: Translator
+    pairs: list[tuple[str, str]]
+
+
+def folds(pairs: Pairs) -> Iterator[tuple[Pairs, Pairs]]:
+    """The text without each fifth in turn, and that fifth."""
+    edges = np.linspace(0, len(pairs), FOLDS + 1).astype(int).tolist()
+    for start, end in zip(edges, edges[1:]):
+        if 0 < end - start < len(pairs):
+            yield pairs[:start] + pairs[end:], pairs[start:end]
+
+
+def unseen(held_out: Pairs, trained: Pairs) -> list[tuple[str, str]]:
+    seen = set(trained.originals)
+    return [pair for pair in dict.fromkeys(held_out) if pair[0] not in seen]
+
+
+def enough(tasks: Iterator[Task]) -> list[Task]:
+    """As many of the tasks as tuning needs."""
+    taken, words = [], 0
+    for translator, pairs in tasks:
+        if pairs:
+            taken.append(Task(translator, pairs[:: len(pairs) // _ENOUGH_WORDS + 1]))
+        if (words := words + len(pairs)) >= _ENOUGH_WORDS:
+            break
+    return taken
+
+
+def tune(tasks: Sequence[Task], start: Floats) -> Floats:
+    """Decode, fit the weights to the n best, and again; then minimise the errors."""
+    least = np.full(len(start), -np.inf)
+    least[: len(SEARCH_WEIGHTS)] = [_LEAST_WEIGHTS.get(name, 0.0) for name in SEARCH_WEIGHTS]
+    weights = start
+    for _ in range(_ROUNDS):
+        lists = _lists(tasks, weights)
+        if not (lists and len(lists.features)):
+            return weights
+        weights = mert.most_likely(lists, start, least)
+    return mert.minimise_errors(lists, weights, least) if lists else weights
+
+
+def narrowest_beam(tasks: Sequence[Task], weights: Floats) -> Beam:
+    """The quickest search that is about as accurate as a wide one."""
+
+    def right(beam: Beam) -> int:
+        return sum(
+            new in dict(candidates[:1])
+            for translator, pairs in tasks
+            for (_, new), candidates in zip(pairs, translator.tuned(weights, beam).candidates([old for old, _ in pairs]))
+        )
+
+    words = sum(len(task.pairs) for task in tasks)
+    if words * _TOLERANCE < 3:  # too few to tell
+        return _WIDE
+    needed = right(_WIDE) - _TOLERANCE * words
+    return next((beam for beam in _BEAMS[:-1] if right(beam) >= needed), _WIDE)
+
+
+def _lists(tasks: Sequence[Task], weights: Floats) -> mert.Lists | None:
+    columns, words = [], 0
+    for untuned, pairs in tasks:
+        translator = untuned.tuned(weights, _WIDE)
+        found = translator.n_best([old for old, _ in pairs])
+        features = np.hstack([translator.search_features(found), translator.rescoring_features(found)])
+        is_right = [form == pairs[owner][1] for form, owner in zip(found.forms.strings(), found.owners)]
+        columns.append((words + found.owners, features, is_right))
+        words += len(pairs)
+    return mert.Lists.of(*map(np.concatenate, zip(*columns))) if columns else None
