@@ -1,21 +1,42 @@
-"""Taking a file through a pipeline, one segment at a time."""
+"""What is done to each segment of a file, in whichever process."""
 
-import logging
-from collections.abc import Iterable, Iterator
+import pickle
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from importlib.metadata import version
+from itertools import chain
+from typing import NamedTuple, Self
 
-from histnorm import formats
-from histnorm.errors import HistnormError
+from histnorm import __version__, formats, registry
+from histnorm.errors import HistnormError, UnclearLanguageError
 from histnorm.files import Source
+from histnorm.formats import detection
 from histnorm.formats.base import Options, Segment
-from histnorm.formats.detection import input_format, output_format
 from histnorm.normalisers.base import Variety
 from histnorm.pipeline import Pipeline
 from histnorm.text.tokens import Batch
 
-log = logging.getLogger(__name__)
+UNCLEAR = Variety("und", "unclear")
+"""The variety of a document that is passed through, since its language cannot be told."""
+
+
+class Part(NamedTuple):
+    segment: Segment
+    variety: Variety | Segment | None = None
+    """The document's, or while that is unknown its first segment, or None if this is the first."""
+
+
+class Annotated(NamedTuple):
+    """All that comes back of a segment."""
+
+    output: bytes
+    variety: Variety
+
+
+Outcome = Annotated | HistnormError
 
 
 @dataclass
@@ -26,33 +47,116 @@ class Job:
     read_as: str | None = None
     write_as: str | None = None
     options: Options = field(default_factory=Options)
+    passes_unclear: bool = False
+
+    def __post_init__(self) -> None:
+        self._judged: tuple[Segment, Variety] | None = None
+
+    def input_format(self, source: Source) -> str:
+        return self.read_as or detection.input_format(source)
+
+    def output_format(self, read_as: str) -> str:
+        return self.write_as or detection.output_format(read_as, self.pipeline.tagger is not None)
 
     def segments(self, source: Source) -> Iterator[Segment]:
-        reader = formats.module(self.read_as or input_format(source))
-        yield from reader.segments(source, self.options)
+        yield from formats.module(self.input_format(source)).segments(source, self.options)
 
-    def learn_from(self, segments: Iterable[Segment]) -> None:
-        """Train a normaliser that learns from raw text on the input itself."""
-        batches = (copy(segment).read(self.pipeline.tokeniser) for segment in segments)
-        text: Any = (batch.words[rows] for batch in batches for rows in batch.sentences())
-        if self.pipeline.normaliser:
-            self.pipeline.normaliser.fit(text)
+    def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
+        for _, batch in map(self._read, segments):
+            yield from map(batch.words.__getitem__, batch.sentences())
 
     def run(self, segments: Iterable[Segment]) -> Iterator[bytes]:
         """One annotated document, in pieces."""
-        for segment, batch in self.annotated(segments):
-            yield self.render(segment, batch).encode()
-
-    def annotated(self, segments: Iterable[Segment]) -> Iterator[tuple[Segment, Batch]]:
         variety = None
         for segment in segments:
-            batch = segment.read(self.pipeline.tokeniser)
-            variety = variety or self._variety(segment.file, batch)
-            self.pipeline.annotate(batch, variety)
-            yield segment, batch
+            (outcome,) = self.annotate([Part(segment, variety)])
+            if isinstance(outcome, HistnormError):
+                raise outcome
+            variety = outcome.variety
+            yield outcome.output
 
-    def render(self, segment: Segment, batch: Batch) -> str:
-        name = self.write_as or output_format(segment.format, tagged=batch.tags is not None)
+    def annotate(self, parts: Sequence[Part]) -> list[Outcome]:
+        """Each part's outcome is what it would be alone, but new words are searched together."""
+        outcomes: dict[int, Outcome] = {}
+        read: dict[int, tuple[Segment, Batch]] = {}
+        varieties: dict[Variety, list[int]] = defaultdict(list)
+        for index, part in enumerate(parts):
+            try:
+                read[index] = self._read(part.segment)
+            except HistnormError as error:
+                outcomes[index] = error
+        for index, (_, batch) in read.items():
+            try:
+                varieties[self._variety(parts[index], batch)].append(index)
+            except HistnormError as error:
+                outcomes[index] = error
+        for variety, indices in varieties.items():
+            self._look_ahead([read[index][1] for index in indices], variety)
+            for index in indices:
+                try:
+                    outcomes[index] = self._finish(*read.pop(index), variety)
+                except HistnormError as error:
+                    outcomes[index] = error
+        return [outcomes[index] for index in range(len(parts))]
+
+    @cached_property
+    def packed(self) -> bytes:
+        """The job with its models, for another process. Equal jobs give equal bytes."""
+        pipeline = self.pipeline
+        models = [each and registry.dumps(each) for each in (pipeline.normaliser, pipeline.tagger)]
+        settings = self.read_as, self.write_as, self.options, self.passes_unclear
+        return pickle.dumps((_versions(), models, pipeline.tag_confidences, settings))
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        versions, models, confidences, settings = pickle.loads(packed)
+        if versions != _versions():
+            raise HistnormError(f"a worker has {_versions()}, but this machine has {versions}")
+        stages = (each and registry.loads(each) for each in models)
+        return cls(Pipeline(*stages, tag_confidences=confidences), *settings)
+
+    def _read(self, segment: Segment) -> tuple[Segment, Batch]:
+        """Reading fills a segment, so it is done to a copy."""
+        segment = copy(segment)
+        return segment, segment.read(self.pipeline.tokeniser)
+
+    def _variety(self, part: Part, batch: Batch) -> Variety:
+        if isinstance(part.variety, Variety):
+            return part.variety
+        first = part.variety or part.segment
+        if not self._judged or self._judged[0] != first:
+            self._judged = (
+                first,
+                self._judge(first.file, self._read(first)[1] if part.variety else batch),
+            )
+        return self._judged[1]
+
+    def _judge(self, file: str, batch: Batch) -> Variety:
+        try:
+            return self.pipeline.variety_of(batch)
+        except HistnormError as error:
+            if self.passes_unclear and isinstance(error, UnclearLanguageError):
+                return UNCLEAR
+            raise HistnormError(f"{file}: {error}") from None
+
+    def _look_ahead(self, batches: list[Batch], variety: Variety) -> None:
+        """Fill the models' caches, since a search for one page's few new words is mostly set-up."""
+        if len(batches) > 1:
+            words = dict.fromkeys(chain.from_iterable(batch.types for batch in batches))
+            self._stages(variety).annotate(Batch(list(words)), variety)
+
+    def _finish(self, segment: Segment, batch: Batch, variety: Variety) -> Annotated:
+        self._stages(variety).annotate(batch, variety)
+        # Only the name of a file can fail to be Unicode.
+        return Annotated(self._render(segment, batch).encode(errors="backslashreplace"), variety)
+
+    def _stages(self, variety: Variety) -> Pipeline:
+        if variety != UNCLEAR:
+            return self.pipeline
+        return Pipeline(None, self.pipeline.tagger, tag_confidences=self.pipeline.tag_confidences)
+
+    def _render(self, segment: Segment, batch: Batch) -> str:
+        name = self.output_format(segment.format)
         if name == segment.format:
             return segment.patch(batch)
         writer = formats.module(name)
@@ -60,12 +164,8 @@ class Job:
             raise HistnormError(f"{segment.file}: only {name} input can be written as {name}")
         return str(writer.write(segment, batch, self.options))
 
-    def _variety(self, file: str, batch: Batch) -> Variety:
-        try:
-            variety = self.pipeline.variety_of(batch)
-        except HistnormError as error:
-            raise HistnormError(f"{file}: {error}") from None
-        normaliser = self.pipeline.normaliser
-        if normaliser and variety.lang != normaliser.lang:
-            log.info("%s: language %s, period %s", file, *variety)
-        return variety
+
+def _versions() -> str:
+    """The packages that decide what a job writes."""
+    others = (f"{name} {version(name)}" for name in ("wordfreq", "simplemma"))
+    return ", ".join([f"histnorm {__version__}", *others])

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
+
+from histnorm.errors import UnclearLanguageError
 
 if TYPE_CHECKING:  # spaCy imports this module for every pipeline, so the rest waits until needed
     from histnorm.normalisers.base import Normaliser
@@ -27,18 +29,15 @@ class Component:
         """Loaded on first use, since spaCy makes a component before it restores it."""
         from histnorm import registry
 
-        normaliser: Normaliser
         if self._saved:
-            normaliser = registry.loads(self._saved)
+            loaded = registry.loads(self._saved)
         elif self._model:
-            normaliser = registry.load(self._model, "normaliser", **self._settings)
+            loaded = registry.load(self._model, "normaliser", **self._settings)
         else:
-            normaliser = registry.find("normaliser", "lev")(**self._settings)
-        return normaliser
+            loaded = registry.find("normaliser", "lev")(**self._settings)
+        return cast("Normaliser", loaded)
 
     def __call__(self, doc: Doc) -> Doc:
-        from histnorm.languages.detection import UnclearLanguageError
-
         batch = _batch(doc)
         try:
             self.normaliser.annotate(batch, self.normaliser.variety_of(batch))
@@ -68,7 +67,7 @@ class Component:
         return Component, (self._model, self._lower, self._settings), {"_saved": self.to_bytes()}
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "histnorm",
     assigns=["token.norm"],
     default_config={"model": None, "lower": False, "settings": {}},

@@ -1,11 +1,11 @@
 """What `normalise` and `tag` have in common."""
 
+import os
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 import click
 
@@ -16,13 +16,17 @@ from histnorm.errors import HistnormError
 if TYPE_CHECKING:
     from histnorm.normalisers.base import Normaliser
     from histnorm.pipeline import Pipeline
+    from histnorm.runs.workers import Workers
 
-arguments: Any = options.together(
-    click.argument("files", nargs=-1, metavar="[FILE]..."),
+# Input of more than this gets a progress bar.
+_LONG_BYTES = 1 << 20
+
+arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.together(
+    click.argument("files", nargs=-1, metavar="[FILE|FOLDER]..."),
     click.option("--method", metavar="NAME", help="Normaliser to use.  [default: lev]"),
-    options.lang,
+    click.option("--lang", metavar="CODE", help="Language, or several to choose from: de,fr."),
     options.period,
-    click.option("--model", metavar="MODEL", help="A normaliser made by `histnorm train`."),
+    click.option("--model", metavar="MODEL", help="A trained or downloaded normaliser."),
     options.lexicon,
     click.option("--inflections", is_flag=True, help="Also modernise Swedish verb plurals."),
     click.option("--exceptions", metavar="FILE", help="Your own forms, which always win."),
@@ -36,7 +40,13 @@ arguments: Any = options.together(
     click.option("--to", "write_as", type=click.Choice(formats.OUTPUTS), help="Output format."),
     click.option("--skip", multiple=True, metavar="ELEMENT", help="TEI: also leave these alone."),
     click.option("--choice", is_flag=True, help="TEI: write <choice> instead of <w norm>."),
-    click.option("-o", "--output", metavar="PATH", help="Write here, not to standard output."),
+    click.option("-o", "--output", metavar="PATH", help="The file or folder to write."),
+    click.option("--include", multiple=True, metavar="GLOB", help="In folders, only these files."),
+    click.option("--resume", is_flag=True, help="Keep the files that an earlier run finished."),
+    click.option(
+        "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Cores to use."
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     options.encoding,
 )
 
@@ -59,20 +69,40 @@ class Request:
     skip: tuple[str, ...]
     choice: bool
     output: str | None
+    include: tuple[str, ...]
+    resume: bool
+    jobs: int
+    scheduler: str | None
     encoding: str
 
+    def __post_init__(self) -> None:
+        self.files = self.files or ("-",)
+        if sys.stdin is None and "-" in self.files:
+            raise HistnormError("standard input is closed; name a file to read")
+        if sys.stdout is None and (self.output or "-") == "-":
+            raise HistnormError("standard output is closed; name a file to write with -o")
+        if not self.output and (folder := next(filter(os.path.isdir, self.files), None)):
+            raise HistnormError(
+                f"{folder}: this is a folder; say where to mirror it with -o FOLDER"
+            )
+        if self.resume and (self.output or "-") == "-":
+            raise HistnormError("--resume needs -o, since standard output cannot be continued")
+        if self.scheduler and self.jobs > 1:
+            raise HistnormError("--jobs does not apply to --scheduler, which uses all its workers")
+
     def normaliser(self) -> "Normaliser":
-        from histnorm import registry, store
+        from histnorm import registry
         from histnorm.formats.word_lists import read_exceptions, read_lexicon
 
         method = self.method or "lev"
         if self.model:
-            with store.reading(self.model):
-                method = store.read_manifest(self.model, "normaliser")["method"]
+            method = registry.method_of(self.model, "normaliser")
             if self.method not in (None, method):
                 raise HistnormError(f"{self.model}: this model is {method}, not {self.method}")
             if self.lexicon:
                 raise HistnormError("a model carries its lexicon; give --lexicon to `train`")
+        if "," in (self.lang or "") and (self.model or method != "lev"):
+            raise HistnormError("only lev without a model can choose among several languages")
         backend = registry.find("normaliser", method)
         settings = options.accepted(
             backend,
@@ -89,26 +119,88 @@ class Request:
             if self.model
             else backend(**settings)
         )
+        if self.period and (self.model or not self.lang):
+            _check_period(self.period, trained=bool(self.model))
+        if self.model or normaliser.learns_from != "text":
+            _try_out(normaliser)
         return normaliser
 
-    def run(self, pipeline: "Pipeline", column: str = "upos") -> None:
+    def run(
+        self, pipeline: "Pipeline", column: str = "upos", also_read: Iterable[str | None] = ()
+    ) -> None:
         from histnorm.documents import Job
-        from histnorm.files import Source, replacing
-        from histnorm.formats.base import Options, Segment
+        from histnorm.formats.base import Options
+        from histnorm.runs.inputs import find, identity
+        from histnorm.runs.outputs import Mirror, Output, Stream
+        from histnorm.runs.run import Run
 
-        inputs = *(self.files or ["-"]), self.model, self.exceptions, self.lexicon
-        options.refuse_to_overwrite(self.output or "-", inputs)
+        normaliser, path = pipeline.normaliser, self.output or "-"
+        inputs = find(self.files, self.include, path)
+        others = list(filter(None, [self.model, self.exceptions, self.lexicon, *also_read]))
+        options.refuse_to_overwrite(path, [*(each.path for each in inputs), *others])
+
+        lang = self.lang or (normaliser.lang if normaliser else None)
+        several = "," in (lang or "")
         skip = tuple(name for names in self.skip for name in names.split(","))
-        lang = self.lang or (pipeline.normaliser.lang if pipeline.normaliser else None)
-        job = Job(pipeline, self.read_as, self.write_as, Options(column, skip, self.choice, lang))
-        to_file = self.output and self.output != "-"
-        sources = [Source(path, self.encoding) for path in self.files or ["-"]]
-        with replacing(str(self.output)) if to_file else nullcontext(sys.stdout.buffer) as out:
-            documents: Iterable[Iterable[Segment]] = map(job.segments, sources)
-            normaliser = pipeline.normaliser
-            if normaliser and normaliser.learns_from == "text" and not self.model:
-                documents = [list(segments) for segments in documents]
-                job.learn_from(chain.from_iterable(documents))
-            for segments in documents:
-                out.writelines(job.run(segments))
-            out.flush()
+        chosen = Options(column, skip, self.choice, None if several else lang)
+        job = Job(pipeline, self.read_as, self.write_as, chosen, several or self._to_folder)
+        run = Run(job, inputs, self.encoding)
+        if normaliser and normaliser.learns_from == "text" and not self.model:
+            normaliser.fit(cast(Any, run.sentences()))
+
+        output: Output
+        if self._to_folder:
+            protected = {*(each.identity for each in inputs), *map(identity, others)}
+            output = Mirror(path, job, protected, self.resume)
+        else:
+            output = Stream(path, job, len(inputs))
+        is_long = self._to_folder or sum(each.size or 0 for each in inputs) > _LONG_BYTES
+        has_room = _is_terminal(sys.stderr) and not (path == "-" and _is_terminal(sys.stdout))
+        run.write(output, self._workers(), show_progress=is_long and has_room)
+
+    @cached_property
+    def _to_folder(self) -> bool:
+        if self.output in (None, "-"):
+            return False
+        return self.output.endswith(("/", os.sep)) or any(
+            map(os.path.isdir, [self.output, *self.files])
+        )
+
+    def _workers(self) -> "Workers":
+        from histnorm.runs import workers
+
+        if self.scheduler:
+            from histnorm.runs.cluster import on_cluster
+
+            return partial(on_cluster, self.scheduler)
+        return partial(workers.on_cores, self.jobs) if self.jobs > 1 else workers.in_process
+
+
+def _check_period(period: str, trained: bool) -> None:
+    """Without a language, any language's period may turn out to be right."""
+    from histnorm.normalisers.trained import MODERN, TRAINED
+
+    known = [TRAINED, MODERN]
+    if not trained:
+        from histnorm.languages.sources import LANGUAGES
+        from histnorm.normalisers.levenshtein.profiles import periods
+
+        known = [*sorted({name for lang in LANGUAGES for name in periods(lang)}), MODERN]
+    if period not in known:
+        raise HistnormError(f"unknown period {period!r}; choose from {', '.join(known)}")
+
+
+def _try_out(normaliser: "Normaliser") -> None:
+    """Let settings that cannot work fail once and now, rather than for each file or for none."""
+    if normaliser.lang and "," in normaliser.lang:
+        from histnorm.languages.detection import choices
+
+        for lang in choices(normaliser.lang):
+            settings: dict[str, Any] = normaliser.settings() | {"lang": lang}
+            type(normaliser)(**settings).adapt([])
+    else:
+        normaliser.adapt([])
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 @click.pass_context
 def download(
     context: click.Context,
+    /,
     name: str | None,
     mirror: str | None,
     force: bool,

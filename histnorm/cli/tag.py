@@ -22,7 +22,7 @@ _MODERN_SHARE = 0.02
 @click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
 @train_tagger.morph_table
-@annotating.arguments  # type: ignore[untyped-decorator]
+@annotating.arguments
 def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: Any) -> None:
     """Normalise FILE and tag it for part of speech.
 
@@ -35,13 +35,12 @@ def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: 
     from histnorm.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
-    options.refuse_to_overwrite(request.output, [tagger, morph_table])
     method = registry.method_of(tagger, "tagger")
     table = morph_table and read_morph_table(morph_table, request.encoding)
     settings = options.accepted(registry.find("tagger", method), method, morph_table=table)
     loaded = registry.load(tagger, "tagger", **settings)
     pipeline = Pipeline(_normaliser(request, loaded), loaded, tag_confidences=probabilities)
-    request.run(pipeline, loaded.column)
+    request.run(pipeline, loaded.column, [tagger, morph_table])
 
 
 def _normaliser(request: annotating.Request, tagger: "Tagger") -> "Normaliser | None":
@@ -64,6 +63,8 @@ def _default(request: annotating.Request, sample: list[str]) -> "Normaliser | No
     if not sample:
         return None
     lang = request.lang or detect(sample)
+    if lang and "," in lang:
+        return request.normaliser()
     if lang not in LANGUAGES:
         log.info("not normalising: no lexicon for the tagger's language; give --lang or --model")
         return None

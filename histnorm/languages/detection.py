@@ -45,10 +45,6 @@ _SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
-class UnclearLanguageError(HistnormError):
-    """A text is too short or too mixed to tell its language, or is in none of those expected."""
-
-
 class WordTable(NamedTuple):
     """The commonest words of all languages. Below a word's space is one node for each language."""
 
@@ -76,6 +72,18 @@ def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
     needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
     clear = lead >= max(_LEAD, needed) and cost <= _DEAREST * len(sample)
     return best if clear else None
+
+
+def choices(listed: str) -> list[str]:
+    """The built-in languages of a list such as `de,fr`."""
+    codes = {}
+    for lang in map(str.strip, listed.split(",")):
+        if not (code := sources.builtin_code(lang)):
+            raise HistnormError(
+                f"cannot detect the language {lang!r}; choose from {', '.join(sources.LANGUAGES)}"
+            )
+        codes[code] = lang
+    return list(codes)
 
 
 def language_costs(sample: Sequence[str]) -> Floats:
@@ -116,4 +124,4 @@ def _build() -> WordTable:
 def _latin() -> dict[str, float]:
     forms = (form for form in sources.lemmas(LATIN) if 3 < len(form) < 11 and form.isascii())
     function_words = {word: 0.1 / (rank + 3) for rank, word in enumerate(_LATIN_WORDS)}
-    return function_words | dict.fromkeys(forms, np.exp(-_LATIN_FORM_COST)) | function_words
+    return function_words | dict.fromkeys(forms, float(np.exp(-_LATIN_FORM_COST))) | function_words

@@ -1,0 +1,128 @@
+"""A whole run: its progress, and what it has to tell about each file."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from histnorm import formats
+from histnorm.documents import UNCLEAR, Annotated, Job
+from histnorm.errors import HistnormError
+from histnorm.files import Source
+from histnorm.formats.base import Segment
+from histnorm.runs.dispatch import Document, dispatch
+from histnorm.runs.inputs import Input
+from histnorm.runs.outputs import Mirror, Output
+from histnorm.runs.workers import Workers
+from histnorm.text.passage import SEGMENT_SIZE
+
+log = logging.getLogger(__name__)
+
+Advance = Callable[[int], None]
+
+
+class Run:
+    """Takes inputs through a job to an output. Only this process reads and writes files."""
+
+    def __init__(self, job: Job, inputs: Sequence[Input], encoding: str) -> None:
+        self._job, self._inputs, self._encoding = job, inputs, encoding
+        self._piped: dict[Input, tuple[str, list[Segment]]] = {}
+        self._tally = Counter[str]()
+
+    def sentences(self) -> Iterator[list[str]]:
+        """The inputs' text, for a normaliser that learns from it before the run."""
+        for each in self._inputs:
+            try:
+                read_as, segments = self._open(each)
+                if each.size is None:  # it can be read only once
+                    _, segments = self._piped[each] = read_as, list(segments)
+                yield from self._job.sentences(segments)
+            except HistnormError:  # the run itself names one bad file of many
+                if each.size is None or len(self._inputs) == 1:
+                    raise
+
+    def write(self, output: Output, workers: Workers, show_progress: bool) -> None:
+        """Unless the output is all or nothing, bad files are named, and the error comes last."""
+        documents = (self._document(each, output) for each in self._inputs)
+        failures = 0
+        with (
+            output.opened(),
+            _progress(sum(each.size or 0 for each in self._inputs), show_progress) as advance,
+            closing(dispatch(self._job, documents, workers)) as annotated,
+        ):
+            for document, segments in annotated:
+                try:
+                    output.write(document, _pieces(segments, document.input.size or 0, advance))
+                except HistnormError as error:
+                    if output.all_or_nothing:
+                        raise
+                    document.error = error
+                    failures += 1
+                    log.error("%s", error)
+                else:
+                    self._report(document, briefly=isinstance(output, Mirror))
+        for what, files in sorted(self._tally.items()):
+            log.info("%s: %s", what, f"{files:,} file" + "s" * (files > 1))
+        if failures:
+            raise HistnormError(f"{failures:,} of {len(self._inputs):,} files failed")
+
+    def _open(self, input: Input) -> tuple[str, Iterable[Segment]]:
+        if input in self._piped:
+            return self._piped[input]
+        source = Source(input.path, self._encoding)
+        read_as = self._job.input_format(source)
+        return read_as, formats.module(read_as).segments(source, self._job.options)
+
+    def _document(self, input: Input, output: Output) -> Document:
+        document = Document(input)
+        try:
+            read_as, segments = self._open(input)
+            document.format = self._job.output_format(read_as)
+            output.admit(document, read_as)
+            document.segments = () if document.done_before else segments
+        except HistnormError as error:
+            document.error = error
+        return document
+
+    def _report(self, document: Document, briefly: bool) -> None:
+        variety, normaliser = document.variety, self._job.pipeline.normaliser
+        name, described = Source(document.input.path).name, "written"
+        if variety == UNCLEAR:
+            log.warning("%s: the language is unclear, so it is passed through", name)
+            described = "passed through"
+        elif normaliser and variety and variety.lang and variety.period:
+            described = f"language {variety.lang}, period {variety.period}"
+            if not briefly and variety.lang != normaliser.lang:
+                log.info("%s: %s", name, described)
+        if briefly:
+            self._tally["done before" if document.done_before else described] += 1
+
+
+def _pieces(segments: Iterable[Annotated], size: int, advance: Advance) -> Iterator[bytes]:
+    try:
+        for segment in segments:
+            yield segment.output
+            advance(step := min(size, SEGMENT_SIZE))
+            size -= step
+    finally:
+        advance(size)
+
+
+@contextmanager
+def _progress(total: int, shown: bool) -> Iterator[Advance]:
+    if not shown:
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.DownloadColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True, soft_wrap=True)
+    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda step: bar.advance(task, step)
