@@ -1,7 +1,8 @@
 """Comparing normalisers on the same data."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from itertools import chain
 from statistics import mean
@@ -9,20 +10,19 @@ from statistics import mean
 from histnorm import __version__, registry
 from histnorm.errors import HistnormError
 from histnorm.evaluation.entrants import NONE, Entrant, Lessons
+from histnorm.evaluation.leaks import leaks
 from histnorm.evaluation.materials import Data, Materials, Models, unused, words_of
 from histnorm.evaluation.results import Comparison, Row
 from histnorm.evaluation.significance import RESAMPLES
 from histnorm.evaluation.trials import TaggingTrial, TextTrial, WordTrial
 from histnorm.files import PathLike
-from histnorm.store import Model
+from histnorm.taggers.base import Tagger
 from histnorm.text.tokens import Batch
 
 log = logging.getLogger(__name__)
 
 # The libraries whose data or arithmetic can move a figure.
 _LIBRARIES = "numpy", "scikit-learn", "simplemma", "wordfreq"
-# A model that knows this share of a test text's distinct words has seen it, if they are so many.
-_SUSPECT_SHARE, _SUSPECT_WORDS = 0.98, 100
 
 Trial = WordTrial | TaggingTrial | TextTrial
 
@@ -82,40 +82,43 @@ def compare(
     by_tags = TaggingTrial(texts, tagging, lessons) if texts else None
     trials: list[Trial] = [trial for trial in (by_words, by_text, by_tags) if trial]
 
-    names = _names(methods, bool(gold or texts), bool(pairs or more or not given))
-    entrants = {name: Entrant.of(name, lessons) for name in names}
+    if methods is None:
+        installed = registry.methods("normaliser") if pairs or more or not given else []
+        names = [NONE, *installed] if gold or texts else installed
+    else:
+        names = methods.split(",") if isinstance(methods, str) else list(methods)
+    names = [name for name in map(str.strip, names) if name]
+    entrants, optional = dict[str, Entrant](), names if methods is None else []
+    for name in names:
+        with _blamed(name, optional):
+            entrants[name] = Entrant.of(name, lessons)
     for name, model in given.items():
         model.forget()  # answers from its cache would make it look faster
         entrants[unused(name, entrants)] = Entrant(model)
-    optional = names if methods is None else []
+
     rows = []
     for name, entrant in entrants.items():
-        try:
+        with _blamed(name, optional):
             rows.append(_judge(name, entrant, lessons, trials))
-        except HistnormError as error:
-            if name not in optional:
-                raise HistnormError(f"{name}: {error}") from None
-            log.info("left out %s: %s", name, error)
     if not rows:
         raise HistnormError("no normaliser can run on this; give --train, --model or --lang")
     for trial in trials:
         trial.conclude(rows, seed)
-    warnings = list(_leaks(materials, [*given.items(), *tagging.items()]))
-    if by_words and not warnings:
-        suspects = (name for name, entrant in entrants.items() if _has_seen(by_words, entrant))
-        warnings = [
-            f"{name} knows nearly every test word; was it trained on the test text?"
-            for name in suspects
-        ]
+    warnings = list(leaks(materials.inputs, entrants, tagging, gold.originals))
     for warning in warnings:
         log.warning("warning: %s", warning)
-
-    settings = {"methods": [row.name for row in rows if row.name in names], "lang": lang}
     return Comparison(
         versions={"histnorm": __version__} | {name: version(name) for name in _LIBRARIES},
-        settings=settings
-        | {"period": period, "benchmark_form": benchmark_form, "curve": sizes}
-        | {"seed": seed, "resamples": RESAMPLES, "encoding": encoding},
+        settings={
+            "methods": [row.name for row in rows if row.name in names],
+            "lang": lang,
+            "period": period,
+            "benchmark_form": benchmark_form,
+            "curve": sizes,
+            "seed": seed,
+            "resamples": RESAMPLES,
+            "encoding": encoding,
+        },
         inputs=materials.inputs,
         warnings=warnings,
         rows=rows,
@@ -123,11 +126,15 @@ def compare(
     )
 
 
-def _names(methods: str | Iterable[str] | None, baseline: bool, installed: bool) -> list[str]:
-    if methods is None:
-        return [NONE] * baseline + registry.methods("normaliser") * installed
-    listed = methods.split(",") if isinstance(methods, str) else methods
-    return list(dict.fromkeys(filter(None, map(str.strip, listed))))
+@contextmanager
+def _blamed(name: str, optional: Container[str]) -> Iterator[None]:
+    """A method that cannot run is an error if it was asked for, and is otherwise left out."""
+    try:
+        yield
+    except (HistnormError, ImportError) as error:
+        if name not in optional:
+            raise HistnormError(f"{name}: {error}") from None
+        log.info("left out %s: %s", name, error)
 
 
 def _judge(name: str, entrant: Entrant, lessons: Lessons, trials: Sequence[Trial]) -> Row:
@@ -145,24 +152,9 @@ def _judge(name: str, entrant: Entrant, lessons: Lessons, trials: Sequence[Trial
     return row
 
 
-def _column(taggers: Iterable[Model]) -> str | None:
+def _column(taggers: Iterable[Tagger]) -> str | None:
     """The CoNLL-U column that holds the gold tags."""
-    columns = {getattr(tagger, "column", None) for tagger in taggers}
+    columns = {tagger.column for tagger in taggers}
     if len(columns) > 1:
         raise HistnormError("some taggers give UPOS and some XPOS; compare them separately")
     return next(iter(columns), None)
-
-
-def _leaks(materials: Materials, models: Iterable[tuple[str, Model]]) -> Iterator[str]:
-    """Warnings of test files that were also trained on, as their hashes show."""
-    learnt = [(name, model.provenance.get("files", {}).values()) for name, model in models]
-    for name, hashes in [*learnt, ("each method", materials.hashes("train"))]:
-        for file in materials.inputs:
-            if file.role in ("test", "tagged") and file.sha256 in hashes:
-                yield f"{name} was trained on {file.name}, so its figures there are too good"
-
-
-def _has_seen(trial: WordTrial, entrant: Entrant) -> bool:
-    """Catches a test text that was copied into the training data, where hashes cannot."""
-    words = len(set(trial.gold.originals))
-    return words >= _SUSPECT_WORDS and len(trial.known_words(entrant)) >= _SUSPECT_SHARE * words

@@ -3,7 +3,7 @@
 import inspect
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from histnorm import registry
 from histnorm.errors import HistnormError
 from histnorm.evaluation.materials import Document
 from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
 from histnorm.text.raw import raw_sentences
 from histnorm.text.tokens import Batch, Candidate
@@ -79,7 +80,7 @@ class Entrant:
         if variant == "paper" and _accepted(backend, {"paper": True}):
             settings["paper"] = True
         elif variant not in ("", "untrained"):
-            raise HistnormError(f"{method} has no variant {variant!r}")
+            raise HistnormError(f"{method} has no such variant")
         has_data = lessons.pairs or backend.learns_from == "text"
         trains = has_data and variant != "untrained" and backend.fit is not Normaliser.fit
         return cls(backend(**settings), (lambda: backend(**settings)) if trains else None)
@@ -92,6 +93,10 @@ class Entrant:
                 lessons.teach(self.backend(), _WARM_UP)
         self.normaliser = self.backend()
         self.training_seconds.append(lessons.teach(self.normaliser))
+
+    def known(self, words: Iterable[str]) -> list[str]:
+        """The distinct words among these that the normaliser has learnt."""
+        return [word for word in set(words) if self.normaliser.knows(compose(word))]
 
     def annotated(self, document: Document) -> Document:
         """A copy of the document with this normaliser's readings."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from histnorm import formats, registry
+from histnorm.corpora.catalogue import model_path
 from histnorm.errors import HistnormError
 from histnorm.evaluation.benchmark_form import benchmark_form, tagged_benchmark_form
 from histnorm.files import PathLike, Source, sha256
@@ -80,26 +81,24 @@ class Materials:
         )
         return dict(zip(given, models.values())) if isinstance(given, Mapping) else models
 
-    def hashes(self, role: str) -> set[str]:
-        return {each.sha256 for each in self.inputs if each.role == role}
-
     def _read(
         self, role: str, given: Any, read: Callable[[PathLike], Any], take: Callable[[Any], Any]
     ) -> dict[str, Any]:
         """Each of the things given, by a short name: `read` from a path, or else `take`n."""
         found: dict[str, Any] = {}
         parts = _several(given)
-        stems = [Path(part).stem for part in parts if isinstance(part, str | os.PathLike)]
+        shorts = [_short(part) for part in parts if isinstance(part, str | os.PathLike)]
         for part in parts:
             if isinstance(part, str | os.PathLike):
-                path, data = Path(part), read(part)
-                name = path.stem if stems.count(path.stem) == 1 else os.fspath(part)
+                data = read(part)
+                path = Path(model_path(part) if isinstance(data, Model) else part)
+                name = _short(part) if shorts.count(_short(part)) == 1 else os.fspath(part)
                 files = {os.fspath(part): sha256(path) if path.is_file() else _digest(data)}
             elif isinstance(data := take(part), Model):
                 name, files = data.method, {}
             else:
                 files = getattr(data, "files", None) or {role: _digest(data)}
-                name = Path(next(iter(files))).stem
+                name = _short(next(iter(files)))
             found[unused(name, found)] = data
             self.inputs += [Input(role, *file) for file in files.items()]
         return found
@@ -143,3 +142,8 @@ def _digest(data: Any) -> str:
     """The hash of data that has no file."""
     rows = [row.words if isinstance(row, Batch) else row for row in data]
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+
+def _short(path: PathLike) -> str:
+    """Other endings may be all that tells two models apart, as in `sv.lev` and `sv.smt`."""
+    return Path(path).name.removesuffix(".histnorm").removesuffix(".tsv").removesuffix(".conllu")

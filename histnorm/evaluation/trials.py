@@ -20,7 +20,6 @@ from histnorm.evaluation.results import Row, Tagging
 from histnorm.evaluation.significance import estimate
 from histnorm.evaluation.words import equal, evaluate, percent
 from histnorm.taggers.base import Tagger
-from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
 from histnorm.text.tokens import Batch
@@ -36,7 +35,7 @@ class WordTrial:
     def run(self, entrant: Entrant, row: Row) -> None:
         gold, batch = self.gold, self._answers(entrant)
         forms = batch.norms
-        seen = self.lessons.pairs.originals or self.known_words(entrant) or None
+        seen = self.lessons.pairs.originals or entrant.known(gold.originals) or None
         self._hits[row.name] = hits = equal(gold.moderns, forms)
         row.words = evaluate(gold, forms, seen)
         row.errors = differences(gold.originals, {"gold": gold.moderns, "given": forms})
@@ -51,11 +50,6 @@ class WordTrial:
         hits = np.array([self._hits[row.name] for row in rows])
         for row, found in zip(rows, estimate([(hits, self.gold.breaks)], seed)):
             row.estimate = found
-
-    def known_words(self, entrant: Entrant) -> list[str]:
-        """The distinct test words that a model has learnt."""
-        knows = entrant.normaliser.knows
-        return [word for word in set(self.gold.originals) if knows(compose(word))]
 
     def _answers(self, entrant: Entrant) -> Batch:
         return entrant.annotated([Batch(self.gold.originals, self.gold.breaks)])[0]

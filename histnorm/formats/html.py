@@ -21,7 +21,7 @@ _SURE, _LIKELY = 90, 60
 _MOST_CANDIDATES = 5
 # Tokens in a block. A browser lays out only the blocks in view, so a book opens as fast as a page.
 _BLOCK = 1000
-_TOKEN_PLACES = "start", "end", "id"
+_MARGIN = "page", "section", "sentence", "line"
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
@@ -63,7 +63,7 @@ def _paragraphs(batch: Batch) -> Iterator[tuple[int, int]]:
 
 
 def _place(places: Mapping[str, Sequence[object]], at: int) -> str:
-    known = ((name, column[at]) for name, column in places.items() if name not in _TOKEN_PLACES)
+    known = ((name, places[name][at]) for name in _MARGIN if name in places)
     label = ", ".join(f"{name} {value}" for name, value in known if value is not None)
     return f' data-place="{escape(label)}"' if label else ""
 

@@ -1,0 +1,39 @@
+"""Noticing that a model has been trained on the text that it is tested on."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from histnorm.evaluation.entrants import Entrant
+from histnorm.evaluation.materials import Input
+from histnorm.store import Model
+
+# A model that knows this share of a test text's distinct words has seen it, if they are so many.
+_SUSPECT_SHARE, _SUSPECT_WORDS = 0.98, 100
+
+
+def leaks(
+    inputs: Collection[Input],
+    entrants: Mapping[str, Entrant],
+    taggers: Mapping[str, Model],
+    test_words: Collection[str],
+) -> Iterator[str]:
+    """Hashes show the same file. What a model knows shows a text that was copied into another."""
+    train = {file.sha256 for file in inputs if file.role == "train"}
+    learnt = [
+        (name, train if entrant.backend else _hashes(entrant.normaliser))
+        for name, entrant in entrants.items()
+    ] + [(name, _hashes(tagger)) for name, tagger in taggers.items()]
+    caught = set()
+    for file in inputs:
+        names = [name for name, hashes in learnt if file.sha256 in hashes]
+        if names and file.role in ("test", "tagged"):
+            caught |= set(names)
+            yield f"{', '.join(names)}: trained on {file.name}, so the scores on it are too good"
+    words = set(test_words)
+    enough = _SUSPECT_SHARE * len(words)
+    names = [name for name in entrants if len(entrants[name].known(words)) >= enough]
+    if len(words) >= _SUSPECT_WORDS and (names := [name for name in names if name not in caught]):
+        yield f"{', '.join(names)}: nearly every test word is known; was the test text trained on?"
+
+
+def _hashes(model: Model) -> set[str]:
+    return set(model.provenance.get("files", {}).values())

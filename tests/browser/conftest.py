@@ -1,0 +1,33 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(chromium):
+    """Open a file. It must load nothing else, show no dialogue and cause no error."""
+    pages, faults = [], []
+
+    def visit(path, **settings):
+        page, address = chromium.new_page(**settings), Path(path).resolve().as_uri()
+        pages.append(page)
+        page.on("request", lambda request: request.url == address or faults.append(request.url))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(address)
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert not faults
