@@ -3,11 +3,11 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
-from itertools import chain
 from typing import NamedTuple, Self
 
 from histnorm import __version__, formats, registry
@@ -15,6 +15,7 @@ from histnorm.errors import HistnormError, UnclearLanguageError
 from histnorm.files import Source
 from histnorm.formats import detection
 from histnorm.formats.base import Options, Segment
+from histnorm.lookahead import Lookahead
 from histnorm.normalisers.base import Variety
 from histnorm.pipeline import Pipeline
 from histnorm.text.tokens import Batch
@@ -50,7 +51,11 @@ class Job:
     passes_unclear: bool = False
 
     def __post_init__(self) -> None:
-        self._judged: tuple[Segment, Variety] | None = None
+        self._last_judged: tuple[Segment, Variety] | None = None
+        self._lookahead = Lookahead()
+        self._without_normaliser = Pipeline(
+            None, self.pipeline.tagger, tag_confidences=self.pipeline.tag_confidences
+        )
 
     def input_format(self, source: Source) -> str:
         return self.read_as or detection.input_format(source)
@@ -78,26 +83,33 @@ class Job:
     def annotate(self, parts: Sequence[Part]) -> list[Outcome]:
         """Each part's outcome is what it would be alone, but new words are searched together."""
         outcomes: dict[int, Outcome] = {}
-        read: dict[int, tuple[Segment, Batch]] = {}
-        varieties: dict[Variety, list[int]] = defaultdict(list)
-        for index, part in enumerate(parts):
+        segments, batches = dict[int, Segment](), dict[int, Batch]()
+        by_variety: dict[Variety, list[int]] = defaultdict(list)
+
+        @contextmanager
+        def attempting(at: int) -> Iterator[None]:
             try:
-                read[index] = self._read(part.segment)
+                yield
             except HistnormError as error:
-                outcomes[index] = error
-        for index, (_, batch) in read.items():
-            try:
-                varieties[self._variety(parts[index], batch)].append(index)
-            except HistnormError as error:
-                outcomes[index] = error
-        for variety, indices in varieties.items():
-            self._look_ahead([read[index][1] for index in indices], variety)
-            for index in indices:
-                try:
-                    outcomes[index] = self._finish(*read.pop(index), variety)
-                except HistnormError as error:
-                    outcomes[index] = error
-        return [outcomes[index] for index in range(len(parts))]
+                outcomes[at] = error.with_traceback(None)
+
+        for at, part in enumerate(parts):
+            with attempting(at):
+                segments[at], batches[at] = self._read(part.segment)
+        if normaliser := self.pipeline.normaliser:
+            firsts = [batch for at, batch in batches.items() if not parts[at].variety]
+            self._lookahead.for_judging(normaliser, firsts)
+        for at, batch in batches.items():
+            with attempting(at):
+                by_variety[self._variety(parts[at], batch)].append(at)
+        for variety, group in by_variety.items():
+            pipeline = self._without_normaliser if variety == UNCLEAR else self.pipeline
+            self._lookahead.for_annotating(pipeline, [batches[at] for at in group], variety)
+            for at in group:
+                with attempting(at):
+                    pipeline.annotate(batches[at], variety)
+                    outcomes[at] = Annotated(self._render(segments[at], batches[at]), variety)
+        return [outcomes[at] for at in range(len(parts))]
 
     @cached_property
     def packed(self) -> bytes:
@@ -124,12 +136,10 @@ class Job:
         if isinstance(part.variety, Variety):
             return part.variety
         first = part.variety or part.segment
-        if not self._judged or self._judged[0] != first:
-            self._judged = (
-                first,
-                self._judge(first.file, self._read(first)[1] if part.variety else batch),
-            )
-        return self._judged[1]
+        if not self._last_judged or self._last_judged[0] != first:
+            opening = self._read(first)[1] if part.variety else batch
+            self._last_judged = first, self._judge(first.file, opening)
+        return self._last_judged[1]
 
     def _judge(self, file: str, batch: Batch) -> Variety:
         try:
@@ -139,30 +149,15 @@ class Job:
                 return UNCLEAR
             raise HistnormError(f"{file}: {error}") from None
 
-    def _look_ahead(self, batches: list[Batch], variety: Variety) -> None:
-        """Fill the models' caches, since a search for one page's few new words is mostly set-up."""
-        if len(batches) > 1:
-            words = dict.fromkeys(chain.from_iterable(batch.types for batch in batches))
-            self._stages(variety).annotate(Batch(list(words)), variety)
-
-    def _finish(self, segment: Segment, batch: Batch, variety: Variety) -> Annotated:
-        self._stages(variety).annotate(batch, variety)
-        # Only the name of a file can fail to be Unicode.
-        return Annotated(self._render(segment, batch).encode(errors="backslashreplace"), variety)
-
-    def _stages(self, variety: Variety) -> Pipeline:
-        if variety != UNCLEAR:
-            return self.pipeline
-        return Pipeline(None, self.pipeline.tagger, tag_confidences=self.pipeline.tag_confidences)
-
-    def _render(self, segment: Segment, batch: Batch) -> str:
+    def _render(self, segment: Segment, batch: Batch) -> bytes:
         name = self.output_format(segment.format)
         if name == segment.format:
-            return segment.patch(batch)
+            return segment.patch(batch).encode()
         writer = formats.module(name)
         if not hasattr(writer, "write"):
             raise HistnormError(f"{segment.file}: only {name} input can be written as {name}")
-        return str(writer.write(segment, batch, self.options))
+        text: str = writer.write(segment, batch, self.options)
+        return text.encode(errors="backslashreplace")  # a file's name need not be Unicode
 
 
 def _versions() -> str:

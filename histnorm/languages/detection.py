@@ -11,6 +11,7 @@ import numpy as np
 from histnorm.arrays import Floats, Ints
 from histnorm.errors import HistnormError
 from histnorm.languages import sources
+from histnorm.memo import Memo
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
 from histnorm.text.folding import fold
@@ -65,10 +66,10 @@ class WordTable(NamedTuple):
 
 def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
     """The language of the words, or None if it is unclear or has no lexicon."""
-    totals = language_costs(sample)
-    best, *others = sorted(among, key=lambda code: totals[CODES.index(code)])
-    cost = totals[CODES.index(best)]
-    lead = min(totals[CODES.index(code)] for code in (*others, LATIN)) - cost
+    totals = dict(zip(CODES, language_costs(sample).tolist()))
+    best, *others = sorted(among, key=totals.__getitem__)
+    cost = totals[best]
+    lead = min(map(totals.__getitem__, (*others, LATIN))) - cost
     needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
     clear = lead >= max(_LEAD, needed) and cost <= _DEAREST * len(sample)
     return best if clear else None
@@ -87,11 +88,23 @@ def choices(listed: str) -> list[str]:
 
 
 def language_costs(sample: Sequence[str]) -> Floats:
-    words, counts = np.unique([fold(word).strip("'’") for word in sample], return_counts=True)
-    table = word_table()
-    respelt = table.costs([_SKELETON + _skeleton(word) for word in words]) + _RESPELLING_COST
-    totals: Floats = counts @ np.minimum(table.costs(words.tolist()), respelt)
+    costs = np.frombuffer(b"".join(_cost_rows()(sample)), np.float32).reshape(-1, len(CODES))
+    totals: Floats = np.ones(len(costs)) @ costs
     return totals
+
+
+@functools.cache
+def _cost_rows() -> Memo[bytes]:
+    """What each word costs in each language, as it is or respelt. Rare words share one row."""
+    table, unknown = word_table(), np.full(len(CODES), UNKNOWN_COST, np.float32).tobytes()
+
+    def rows(tokens: list[str]) -> list[bytes]:
+        words = [fold(token).strip("'’") for token in tokens]
+        respelt = table.costs([_SKELETON + _skeleton(word) for word in words]) + _RESPELLING_COST
+        costs = np.minimum(table.costs(words), respelt).view(f"V{len(unknown)}").ravel().tolist()
+        return [unknown if row == unknown else row for row in costs]
+
+    return Memo(rows)
 
 
 @functools.cache

@@ -1,10 +1,12 @@
 """Names, which keep their spelling."""
 
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
+from histnorm.arrays import Ints
+from histnorm.memo import Memo
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import compose, fold
@@ -34,26 +36,36 @@ class Names:
         self._lexicon = lexicon
         capitalised = lexicon.costs[lexicon.listings == Listing.CAPITALISED]
         self._has_capital_nouns = np.exp(-capitalised).sum() > _NOUN_SHARE
+        self._is_name = Memo(self._listed_as_names)
+        self._listings = Memo(self._look_up)
 
     def find(self, batch: Batch, readings: list[Reading], tokens: Ints) -> Ints:
         """Those of the tokens that are names."""
-        words = [fold(compose(batch.words[token])) for token in tokens.tolist()]
-        forms = [readings[token][0].form.lower() for token in tokens.tolist()]
-        is_name = self._listings(words)[1] == Listing.CAPITALISED
-        is_listed, listings = self._listings(forms)
-        inside = np.isin(batch.type_ids[tokens], batch.type_ids[tokens[~batch.openers[tokens]]])
-        confidences = np.array([readings[token][0].confidence for token in tokens.tolist()])
-        if self._has_capital_nouns:
-            is_name |= is_listed & (listings == 0) | (confidences < _SURE_NOUN)
-        else:
-            is_name |= inside & (confidences < _SURE)
-            is_name |= ~(listings & Listing.COMMON).astype(bool) & (is_listed | inside)
-        names: Ints = tokens[is_name]
+        words = [batch.words[token] for token in tokens.tolist()]
+        best = [readings[token][0] for token in tokens.tolist()]
+        inside = set(compress(words, (~batch.openers[tokens]).tolist()))
+        facts = self._is_name(words), self._listings([form for form, _ in best])
+        are_names = [
+            is_name or self._suspect(*listed, confidence, word in inside)
+            for word, (_, confidence), is_name, listed in zip(words, best, *facts)
+        ]
+        names: Ints = tokens[np.array(are_names, bool)]
         return names
 
-    def _listings(self, words: list[str]) -> tuple[Flags, Ints]:
-        costs, listings = self._lexicon.look_up(Sequences.of(words))
-        return np.isfinite(costs), listings
+    def _suspect(self, is_listed: bool, listing: int, confidence: float, inside: bool) -> bool:
+        """Whether a change looks like one to a name, given how the lexicon has its result."""
+        if self._has_capital_nouns:
+            return (is_listed and not listing) or confidence < _SURE_NOUN
+        is_common = listing & Listing.COMMON.value
+        return (inside and confidence < _SURE) or (not is_common and (is_listed or inside))
+
+    def _listed_as_names(self, words: list[str]) -> list[bool]:
+        found = self._look_up([fold(compose(word)) for word in words])
+        return [listing == Listing.CAPITALISED for _, listing in found]
+
+    def _look_up(self, forms: list[str]) -> list[tuple[bool, int]]:
+        costs, listings = self._lexicon.look_up(Sequences.of([form.lower() for form in forms]))
+        return list(zip(np.isfinite(costs).tolist(), listings.tolist()))
 
 
 def respells_names(pairs: Pairs, lexicon: Lexicon) -> bool:

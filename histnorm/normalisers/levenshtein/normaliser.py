@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from histnorm.errors import HistnormError
+from histnorm.errors import HistnormError, UnclearLanguageError
 from histnorm.languages import sources
-from histnorm.languages.detection import detect
+from histnorm.languages.detection import choices, detect
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.levenshtein import pettersson
 from histnorm.normalisers.levenshtein.edits import Edit
@@ -15,7 +15,7 @@ from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser
-from histnorm.normalisers.trained import MODERN, prepare, remembered
+from histnorm.normalisers.trained import MODERN, prepare
 from histnorm.store import State
 from histnorm.text.case import copy_case
 from histnorm.text.tokens import Candidate
@@ -77,10 +77,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
         if not self._speller:
             speller = self._periods[variety.lang].speller(str(variety.period))
             return speller.candidates([word.lower() for word in words])
-        recalled = [self.memory.recall(word) for word in words]
-        unseen = [word.lower() for word, counts in zip(words, recalled) if not counts]
-        searched = iter(self._speller.candidates(unseen))
-        return [remembered(counts) if counts else next(searched) for counts in recalled]
+        return self.recall_or(self._speller.candidates, words)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         found = super().candidates(words, variety)
@@ -105,6 +102,12 @@ class LevenshteinNormaliser(LexicalNormaliser):
             self._speller = Speller(edits, self.lexicons(self.lang), Limits(**learnt["limits"]))
 
     def _language(self, sample: Sequence[str]) -> str | None:
+        if self.lang and "," in self.lang:
+            among = choices(self.lang)
+            lang = detect(sample, among)
+            if lang and detect(sample) in (lang, None):  # Spanish is nearer to fr than to de
+                return lang
+            raise UnclearLanguageError(f"cannot tell which of {', '.join(among)} the language is")
         lang = self.lang or detect(sample)
         if self.lexicons(lang):
             return lang
@@ -113,4 +116,4 @@ class LevenshteinNormaliser(LexicalNormaliser):
                 f"no built-in lexicon for the language {lang!r}; give one with --lexicon, "
                 f"or choose from {', '.join(sources.LANGUAGES)}"
             )
-        raise HistnormError("cannot tell the language; name it with --lang")
+        raise UnclearLanguageError("cannot tell the language; name it with --lang")

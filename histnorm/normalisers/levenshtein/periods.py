@@ -1,8 +1,8 @@
 """Choosing the spelling profile that explains a document best."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import exp, log
+from operator import itemgetter
 
 from histnorm.errors import HistnormError
 from histnorm.languages.sources import builtin_code
@@ -29,16 +29,17 @@ class Periods:
     def __init__(self, lang: str | None, lexicons: Sequence[Lexicon]) -> None:
         self._code, self._lexicons = builtin_code(lang), lexicons
         self._spellers: dict[str, Speller] = {}
-        self._gains = {
-            period: Memo(partial(self._gains_under, period))
+        self._tolls = {
+            period: profiles.load(self._code, period).toll
             for period in profiles.periods(self._code)
         }
+        self._gains = Memo(self._gains_under_each)
 
     def choose(self, sample: Sequence[str], pinned: str | None = None) -> str:
         if pinned is None:
             scores = {MODERN: _MODERN_PRIOR} | self._scores(sample)
             return max(scores, key=scores.__getitem__)
-        if pinned not in (names := dict.fromkeys([*self._gains, GENERIC, MODERN])):
+        if pinned not in (names := dict.fromkeys([*self._tolls, GENERIC, MODERN])):
             raise HistnormError(f"unknown period {pinned!r}; choose from {', '.join(names)}")
         return pinned
 
@@ -57,17 +58,19 @@ class Periods:
         return self._spellers[period]
 
     def _scores(self, sample: Sequence[str]) -> dict[str, float]:
-        plain_words = [word for word in sample if word.islower()]
+        plain_words = list(filter(str.islower, sample))
         if 4 * len(plain_words) < len(sample) or len(sample) < 20:  # too few to leave names out
             plain_words = [word.lower() for word in sample]
+        gaining = list(filter(None, self._gains(plain_words)))
         return {
-            period: sum(gains(plain_words))
-            - profiles.load(self._code, period).toll * len(plain_words)
-            for period, gains in self._gains.items()
+            period: sum(map(itemgetter(column), gaining)) - toll * len(plain_words)
+            for column, (period, toll) in enumerate(self._tolls.items())
         }
 
-    def _gains_under(self, period: str, words: list[str]) -> list[float]:
-        return gains(self.speller(period), words)
+    def _gains_under_each(self, words: list[str]) -> list[tuple[float, ...]]:
+        """Each word's gain under each profile. Most words have none, and get an empty row."""
+        columns = [gains(self.speller(period), words) for period in self._tolls]
+        return [row if any(row) else () for row in zip(*columns)]
 
 
 def gains(speller: Speller, words: list[str]) -> list[float]:
@@ -77,5 +80,7 @@ def gains(speller: Speller, words: list[str]) -> list[float]:
             _GREATEST_GAIN,
             log(sum(exp(min(50, costs[plain(word)] - cost)) for cost in costs.values())),
         )
+        if len(costs) > 1
+        else 0.0
         for word, costs in zip(words, speller.costs(words))
     ]
