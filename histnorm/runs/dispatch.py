@@ -24,9 +24,10 @@ class Document:
     """An input on its way through a run."""
 
     input: Input
+    encoding: str
     segments: Iterable[Segment] = ()
-    format: str = ""
-    """The one that it is written in."""
+    read_as: str = ""
+    write_as: str = ""
     target: str = ""
     """The name of its output in a folder."""
     origin: str = ""

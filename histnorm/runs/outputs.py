@@ -32,7 +32,7 @@ class Output(ABC):
     def opened(self) -> AbstractContextManager[None]: ...
 
     @abstractmethod
-    def admit(self, document: Document, read_as: str) -> None:
+    def admit(self, document: Document) -> None:
         """Prepare for a document before it is read, and mark it if it was done before."""
 
     @abstractmethod
@@ -55,8 +55,8 @@ class Stream(Output):
             file.write(self._head + tail)
             file.flush()
 
-    def admit(self, document: Document, read_as: str) -> None:
-        if self._several and document.format in _XML:
+    def admit(self, document: Document) -> None:
+        if self._several and document.write_as in _XML:
             self.all_or_nothing = True
             raise HistnormError(
                 f"{document.input.path}: XML cannot share an output with other files; "
@@ -90,20 +90,20 @@ class Mirror(Output):
         with closing(Journal(self._folder)) as self._journal:
             yield
 
-    def admit(self, document: Document, read_as: str) -> None:
+    def admit(self, document: Document) -> None:
         path, name, size, _ = document.input
         if size is None:
             raise HistnormError(f"{path}: only files can be written to a folder")
-        converted = document.format != read_as
+        converted = document.write_as != document.read_as
         if converted:
-            name = _SUFFIX.sub("", name) + f".{document.format}".replace(".text", ".txt")
+            name = _SUFFIX.sub("", name) + f".{document.write_as}".replace(".text", ".txt")
         target = self._folder / name
         if (rival := self._claimed.setdefault(name, path)) != path:
             raise HistnormError(f"{path}: {target} is already the output of {rival}")
         if identity(target) in self._protected:
             raise HistnormError(f"{target}: this is also an input; write to another folder")
-        cited = path if converted and document.format in _CITING else None
-        origin = ascii((self._job_hash, sha256(path), read_as, cited))
+        cited = path if converted and document.write_as in _CITING else None
+        origin = ascii((self._job_hash, sha256(path), document.read_as, document.encoding, cited))
         document.target, document.origin = name, hashlib.sha256(origin.encode()).hexdigest()[:32]
         if self._resume and (record := self._journal.get(name)):
             with suppress(HistnormError):  # the output is gone

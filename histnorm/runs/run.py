@@ -74,11 +74,11 @@ class Run:
         return read_as, formats.module(read_as).segments(source, self._job.options)
 
     def _document(self, input: Input, output: Output) -> Document:
-        document = Document(input)
+        document = Document(input, self._encoding)
         try:
-            read_as, segments = self._open(input)
-            document.format = self._job.output_format(read_as)
-            output.admit(document, read_as)
+            document.read_as, segments = self._open(input)
+            document.write_as = self._job.output_format(document.read_as)
+            output.admit(document)
             document.segments = () if document.done_before else segments
         except HistnormError as error:
             document.error = error
