@@ -134,7 +134,7 @@ def _blamed(name: str, optional: Container[str]) -> Iterator[None]:
     except (HistnormError, ImportError) as error:
         if name not in optional:
             raise HistnormError(f"{name}: {error}") from None
-        log.info("left out %s: %s", name, error)
+        log.warning("left out %s: %s", name, error)
 
 
 def _judge(name: str, entrant: Entrant, lessons: Lessons, trials: Sequence[Trial]) -> Row:
