@@ -1,4 +1,6 @@
+from inspect import signature
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +24,14 @@ morph_table = click.option(
 @morph_table
 @click.option("--pairs", multiple=True, metavar="FILE", help="neural: old and modern spellings.")
 @click.option("--raw", multiple=True, metavar="FILE", help="neural: untagged historical text.")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="neural: batches to train on.")
+@click.option(
+    "--pos-weight",
+    "--lambda",
+    type=click.FloatRange(0, 1, min_open=True),
+    metavar="W",
+    help="neural: the weight of the tagged text against the pairs.",
+)
 @click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")
 @options.paper
 @options.seed
@@ -39,6 +49,7 @@ def train_tagger(
     """Learn a tagger from tagged text.
 
     Each FILE is CoNLL-U, or has word⇥tag on a line and an empty line between sentences.
+    If a neural training is interrupted, the same command resumes it from MODEL.checkpoint.
     """
     from histnorm import registry
     from histnorm.formats.corpus import read_sentences
@@ -57,4 +68,8 @@ def train_tagger(
     if raw:
         data["raw"] = list(chain.from_iterable(read_sentences(path, encoding) for path in raw))
     tagged = sum((read_tagged(path, given["column"], encoding) for path in files), Tagged())
+    if "checkpoint" in signature(tagger.fit).parameters:
+        data["checkpoint"] = Path(f"{output}.checkpoint")
     tagger.fit(tagged, **data).save(output)
+    if "checkpoint" in data:
+        data["checkpoint"].unlink(missing_ok=True)
