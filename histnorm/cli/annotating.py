@@ -1,5 +1,6 @@
 """What `normalise` and `tag` have in common."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from histnorm.normalisers.base import Normaliser
     from histnorm.pipeline import Pipeline
     from histnorm.runs.workers import Workers
+
+log = logging.getLogger(__name__)
 
 # Input of more than this gets a progress bar.
 _LONG_BYTES = 1 << 20
@@ -153,6 +156,8 @@ class Request:
             protected = {*(each.identity for each in inputs), *map(identity, others)}
             output = Mirror(path, job, protected, self.resume)
         else:
+            if self.resume:
+                log.info("%s: a single output is written whole, so it is begun again", path)
             output = Stream(path, job, len(inputs))
         is_long = self._to_folder or sum(each.size or 0 for each in inputs) > _LONG_BYTES
         has_room = _is_terminal(sys.stderr) and not (path == "-" and _is_terminal(sys.stdout))

@@ -30,8 +30,10 @@ def _of_model(model: str) -> dict[str, object]:
     from histnorm.corpora.catalogue import model_path, named
 
     store.read_state(path := model_path(model))  # a damaged model is to be told as one
-    corpus = named(model)
-    return store.read_manifest(path) | ({"corpus": corpus.credit} if corpus else {})
+    manifest = store.read_manifest(path)
+    if corpus := named(model):
+        manifest["provenance"]["corpora"] = {corpus.name: corpus.credit}
+    return manifest
 
 
 def _of_installation() -> dict[str, object]:

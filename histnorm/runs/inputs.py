@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
+from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -29,21 +30,19 @@ def find(arguments: Sequence[str], include: Sequence[str], output: str) -> list[
     One folder's files are named from inside it. Several arguments are named from the folder that
     they are all in.
     """
-    places = [os.path.abspath(argument) for argument in arguments]  # noqa: PTH100
-    if len(places) == 1 and Path(arguments[0]).is_dir():
-        root = Path(places[0])
-    else:
-        root = Path(os.path.commonpath([Path(place).parent for place in places]))
+    places = [Path(os.path.abspath(argument)).parts[1:] for argument in arguments]  # noqa: PTH100
+    is_one_folder = len(places) == 1 and Path(arguments[0]).is_dir()
+    levels = zip(*(parts if is_one_folder else parts[:-1] for parts in places))
+    root = list(takewhile(lambda names: len(set(names)) == 1, levels))
     written, inputs = identity(output), list[Input]()
-    for argument, place in zip(arguments, places):
-        name = Path(place).relative_to(root).as_posix()
+    for argument, parts in zip(arguments, places):
+        name = "/".join(parts[len(root) :])
         if argument == "-" or not Path(argument).is_dir():
             inputs.append(_described(argument, name))
             continue
         if identity(argument) == written:
             raise HistnormError(f"{output}: this is also an input; write to another folder")
-        prefix = "" if name == "." else name + "/"
-        found = list(_walk(str(Path(argument)), prefix, include, {written}))
+        found = list(_walk(str(Path(argument)), name and name + "/", include, {written}))
         if not found:
             raise HistnormError(f"{argument}: no file here{' matches --include' * bool(include)}")
         inputs += found

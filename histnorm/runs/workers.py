@@ -3,6 +3,7 @@
 Starting a process waits for this module's imports, so the slow ones are made later.
 """
 
+import atexit
 import gc
 import logging
 import logging.handlers
@@ -100,6 +101,7 @@ def _start(worker: Worker, gc_threshold: tuple[int, int, int]) -> None:
     gc.set_threshold(*gc_threshold)
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # each worker has one core
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides how a run ends
+    atexit.register(os._exit, 0)  # freeing the caches entry by entry would keep the run waiting
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

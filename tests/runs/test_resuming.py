@@ -52,6 +52,12 @@ def test_another_model_or_other_settings_redo_everything(redone, folder):
         assert redone(*options) == []
 
 
+def test_a_single_output_is_begun_again(normalise, folder):
+    folder({"a.txt": "hvad af", "out.txt": "vad"})
+    assert "begun again" in normalise("a.txt", "-o", "out.txt", "--resume").stderr
+    assert Path("out.txt").read_text() == "vad av"
+
+
 def test_a_journal_that_is_cut_anywhere_only_costs_work(redone, tree):
     whole, journal = tree("out", hidden=True), Path("out/.histnorm-journal")
     content = journal.read_bytes()
