@@ -122,10 +122,10 @@ class Request:
             if self.model
             else backend(**settings)
         )
-        if self.period and (self.model or not self.lang):
-            _check_period(self.period, trained=bool(self.model))
         if self.model or normaliser.learns_from != "text":
             _try_out(normaliser)
+        if self.period:
+            _check_period(self.period, normaliser, trained=bool(self.model))
         return normaliser
 
     def run(
@@ -181,16 +181,19 @@ class Request:
         return partial(workers.on_cores, self.jobs) if self.jobs > 1 else workers.in_process
 
 
-def _check_period(period: str, trained: bool) -> None:
-    """Without a language, any language's period may turn out to be right."""
-    from histnorm.normalisers.trained import MODERN, TRAINED
+def _check_period(period: str, normaliser: "Normaliser", trained: bool) -> None:
+    """Where no language narrows it down, any language's period may turn out to be right."""
+    from histnorm.normalisers.trained import MODERN, TRAINED, TrainedNormaliser
 
-    known = [TRAINED, MODERN]
-    if not trained:
+    if trained and isinstance(normaliser, TrainedNormaliser):
+        known = [TRAINED, MODERN]
+    elif normaliser.method == "lev" and not normaliser.lang:
         from histnorm.languages.sources import LANGUAGES
         from histnorm.normalisers.levenshtein.profiles import periods
 
         known = [*sorted({name for lang in LANGUAGES for name in periods(lang)}), MODERN]
+    else:
+        return
     if period not in known:
         raise HistnormError(f"unknown period {period!r}; choose from {', '.join(known)}")
 
