@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from histnorm import formats
 from histnorm.documents import UNCLEAR, Annotated, Job
@@ -115,6 +115,8 @@ def _progress(total: int, shown: bool) -> Iterator[Advance]:
         return
     from rich import progress
     from rich.console import Console
+    from rich.control import Control
+    from rich.segment import ControlType
 
     columns = (
         progress.BarColumn(),
@@ -123,6 +125,16 @@ def _progress(total: int, shown: bool) -> Iterator[Advance]:
         progress.TimeRemainingColumn(),
     )
     console = Console(stderr=True, soft_wrap=True)
-    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=total)
+
+    def clear_line(_: logging.LogRecord) -> bool:
+        """Make room for a message. The bar is drawn again below it."""
+        console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
+        return True
+
+    with ExitStack() as stack:
+        for handler in logging.getLogger("histnorm").handlers:
+            handler.addFilter(clear_line)
+            stack.callback(handler.removeFilter, clear_line)
+        bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+        task = stack.enter_context(bar).add_task("", total=total)
         yield lambda step: bar.advance(task, step)

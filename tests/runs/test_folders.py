@@ -141,13 +141,14 @@ def test_a_closed_stream_is_told_in_one_line(start, stream, name):
     assert process.returncode and f"standard {name} is closed" in line
 
 
-def test_a_terminal_gets_a_progress_bar(start, model, folder, monkeypatch):
-    folder({"in/a.txt": "af"})
+def test_a_terminal_gets_a_progress_bar_that_makes_way(start, model, folder, monkeypatch):
+    folder({"in/a.txt": "af", "in/b.txt": b"\xff"})
     monkeypatch.setenv("TERM", "xterm")
     screen, terminal = os.openpty()
     process = start("histnorm", "normalise", "in", "-o", "out", "--model", model, stderr=terminal)
-    assert not process.wait()
-    assert b"100%" in os.read(screen, 1 << 16)
+    process.wait()
+    shown = os.read(screen, 1 << 16)
+    assert b"100%" in shown and b"\r\x1b[2Khistnorm: in/b.txt" in shown
     os.close(screen), os.close(terminal)
 
 
