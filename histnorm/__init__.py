@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from histnorm.formats.pairs import read_pairs as read_pairs
     from histnorm.formats.tagged import read_tagged as read_tagged
     from histnorm.normalisers.base import Normaliser as Normaliser
+    from histnorm.normalisers.ensemble import EnsembleNormaliser as EnsembleNormaliser
     from histnorm.normalisers.levenshtein import LevenshteinNormaliser as LevenshteinNormaliser
     from histnorm.normalisers.lookup import LookupNormaliser as LookupNormaliser
     from histnorm.normalisers.proxinette import ProxinetteNormaliser as ProxinetteNormaliser
@@ -26,6 +27,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that `histnorm --help` never waits for NumPy or numba.
 _HOMES = {
     "Candidate": "text.tokens",
+    "EnsembleNormaliser": "normalisers.ensemble",
     "HMMTagger": "taggers.hmm",
     "HistnormError": "errors",
     "LevenshteinNormaliser": "normalisers.levenshtein",

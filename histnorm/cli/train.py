@@ -9,13 +9,14 @@ from histnorm.cli import options
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
-@click.option("--method", default="lev", show_default=True, metavar="NAME", help="Normaliser.")
+@click.option("--method", default="ensemble", show_default=True, metavar="NAME", help="Normaliser.")
 @options.lang
 @options.period
 @options.lexicon
 @click.option("--dev", metavar="TSV", help="Pairs to tune on, instead of a part of FILE.")
 @click.option("--modern", metavar="TEXT", help="Modern text to learn the target from.")
-@click.option("--lm", metavar="FILE", help="smt: your own character model, for KenLM.")
+@click.option("--lm", metavar="FILE", help="Your own KenLM model of characters.")
+@click.option("--word-lm", metavar="FILE", help="ensemble: your own KenLM model of words.")
 @click.option("--known", metavar="FILE", help="proxinette: the text whose words are the targets.")
 @click.option("--clusters", type=click.IntRange(2), help="proxinette: Brown clusters.")
 @click.option("--ngram", type=click.IntRange(1), help="proxinette: the shortest n-gram.")
@@ -31,6 +32,7 @@ def train(
     dev: str | None,
     modern: str | None,
     lm: str | None,
+    word_lm: str | None,
     known: str | None,
     encoding: str,
     **settings: Any,
@@ -50,7 +52,7 @@ def train(
     corpora = list(filter(None, map(named, files)))
     files = tuple(pair_files(*files))
     settings["lang"] = settings["lang"] or next((corpus.lang for corpus in corpora), None)
-    options.refuse_to_overwrite(output, [*files, lexicon, dev, modern, lm, known])
+    options.refuse_to_overwrite(output, [*files, lexicon, dev, modern, lm, word_lm, known])
     backend = registry.find("normaliser", method)
     words = lexicon and read_lexicon(lexicon, encoding)
     normaliser = backend(**options.accepted(backend, method, lexicon=words, **settings))
@@ -61,6 +63,7 @@ def train(
         modern=modern and read_sentences(modern, encoding),
         known=known and read_sentences(known, encoding),
         lm=lm,
+        word_lm=word_lm,
     )
     if normaliser.learns_from == "text":
         normaliser.fit(

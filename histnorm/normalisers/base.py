@@ -165,7 +165,11 @@ class Normaliser(Model):
                 readings[index] = prefer(batch.words[index], reading)
 
     def _overrule(self, batch: Batch, readings: list[Reading]) -> None:
-        forms = list(map(self._exception, batch.types))
+        words = [compose(token.strip()) for token in batch.types]
+        forms = [listed_form(self.exceptions, word) for word in words]
+        forms = [
+            token if form == word else form for token, word, form in zip(batch.types, words, forms)
+        ]
         listed = np.array([form is not None for form in forms], bool)[batch.type_ids]
         for index in np.flatnonzero(listed).tolist():
             for second in index, index + 1:  # an exception undoes a join that it is part of
@@ -175,14 +179,15 @@ class Normaliser(Model):
         for index in np.flatnonzero(listed).tolist():
             readings[index] = (Candidate(forms[batch.type_ids[index]] or ""),)
 
-    def _exception(self, token: str) -> str | None:
-        word = compose(token.strip())
-        for key in word, word.title() if word.isupper() else word, word.lower(), fold(word):
-            if (form := self.exceptions.get(key)) is not None:
-                if form == key != fold(word) or form == key == word.lower():
-                    return token
-                return form if key == word else copy_case(word, form)
-        return None
+
+def listed_form(table: Mapping[str, str], word: str) -> str | None:
+    """What a user's table says of a composed word. A lower-case entry covers every case."""
+    for key in word, word.title() if word.isupper() else word, word.lower(), fold(word):
+        if (form := table.get(key)) is not None:
+            return (
+                form if key == word else copy_case(word, form.lower() if word.isupper() else form)
+            )
+    return None
 
 
 def dress(token: str, word: str, candidates: Sequence[Candidate]) -> Reading:

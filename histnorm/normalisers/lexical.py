@@ -58,7 +58,7 @@ class LexicalNormaliser(TrainedNormaliser):
         return self._lexicons[lang]
 
     def gather_lexicons(self, pairs: Pairs) -> None:
-        """Begin training: settle the language, and add the pairs' modern words to the lexicons."""
+        """Settle the language, and add the pairs' modern words to the lexicons."""
         self.lang = self.lang or self._detect(pairs.moderns)
         self._lexicons.clear()
         self.lexicons(self.lang).append(lexicon_of(pairs))

@@ -1,8 +1,8 @@
 """From the costs of many words' forms to their candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -12,11 +12,23 @@ from histnorm.text.tokens import Candidate
 _candidate = partial(tuple.__new__, Candidate)  # several times quicker than calling the class
 
 
+def flatten(found: Sequence[Mapping[str, float]]) -> tuple[Ints, list[str], Floats]:
+    """Each word's forms and their values as three columns: the word's number, form and value."""
+    owners = np.repeat(np.arange(len(found)), list(map(len, found)))
+    values = np.fromiter(chain.from_iterable(each.values() for each in found), float)
+    return owners, list(chain.from_iterable(found)), values
+
+
+def least(words: int, owners: Ints, costs: Floats) -> Floats:
+    """Each word's least cost."""
+    found = np.full(words, np.inf)
+    np.minimum.at(found, owners, costs.astype(float, copy=False))
+    return found
+
+
 def shares(words: int, owners: Ints, costs: Floats) -> Floats:
     """Each form's share of its word's probability: the softmax of the negated costs."""
-    least = np.full(words, np.inf)
-    np.minimum.at(least, owners, costs)
-    odds = np.exp(least[owners] - costs)
+    odds = np.exp(least(words, owners, costs)[owners] - costs)
     return odds / np.bincount(owners, odds, words)[owners]
 
 

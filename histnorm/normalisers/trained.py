@@ -2,10 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from typing import Any, Self
 
 from histnorm.errors import HistnormError
-from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.base import Normaliser, Variety, listed_form
 from histnorm.normalisers.casing import Casing
 from histnorm.normalisers.guards import LONGEST_WORD
 from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
@@ -33,10 +34,14 @@ class TrainedNormaliser(Normaliser):
         self.memory = Memory({})
         self._casing = Casing({}, [])
         self._joins: Joins = {}
+        self._corrections: dict[str, str] = {}
 
     @abstractmethod
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
         """Like `candidates`, but the forms are all lower case."""
+
+    def gather_lexicons(self, pairs: Pairs) -> None:
+        """Make ready the backend's dictionary, if it has one, before anything is learnt."""
 
     def classify(self, forms: Sequence[str]) -> Sequence[int]:
         """How the backend's dictionary has these forms, if it has one."""
@@ -44,15 +49,31 @@ class TrainedNormaliser(Normaliser):
 
     def fit(self, pairs: Iterable[tuple[str, str]]) -> Self:
         """Learn from (original, modern) pairs of words or of sentences, in the text's order."""
-        self.remember(prepare(pairs))
+        self.begin(pairs)
         return self
 
-    def remember(self, pairs: Pairs) -> None:
-        self.memory = Memory.of(pairs)
+    def begin(self, rows: Iterable[tuple[str, str]]) -> Pairs:
+        """Learn what all backends share, and return the pairs as they see them."""
+        pairs = prepare(rows)
+        words = pairs.with_corrections()
+        self.gather_lexicons(words)
+        of_text = Memory.of(pairs)
+        self.memory = Memory.of(words) if pairs.corrections else of_text
         self._casing = Casing.learn(pairs, self.classify)
-        self._joins = learn_joins(pairs)
-        self.provenance |= {"pairs": len(pairs), "files": pairs.files}
+        self._joins = learn_joins(words)
+        # Where the text agrees with a correction, it also knows the contexts that want another form.
+        self._corrections = {
+            old: new
+            for old, new in pairs.corrections.items()
+            if len(counts := of_text.recall(old)) < 2 or new.lower() != remembered(counts)[0].form
+        }
+        self.provenance |= {
+            "pairs": len(pairs),
+            "corrections": len(pairs.corrections),
+            "files": pairs.files,
+        }
         self.forget()
+        return pairs
 
     def adapt(self, sample: Sequence[str]) -> Variety:
         if not self.memory.forms:
@@ -63,9 +84,15 @@ class TrainedNormaliser(Normaliser):
         return Variety(self.lang, MODERN if modern else TRAINED)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        found: list[Sequence[Candidate]]
         if variety.period == MODERN:
-            return [[Candidate(fold(word))] for word in words]
-        return self._casing.apply(words, self.spellings(words, variety), self.classify)
+            found = [[Candidate(fold(word))] for word in words]
+        else:
+            found = self._casing.apply(words, self.spellings(words, variety), self.classify)
+        for index, word in enumerate(words if self._corrections else ()):
+            if form := listed_form(self._corrections, word):
+                found[index] = [Candidate(form)]
+        return found
 
     def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
         if variety.period != MODERN:
@@ -78,7 +105,9 @@ class TrainedNormaliser(Normaliser):
     ) -> list[Sequence[Candidate]]:
         """What a word became in training, or else what `search` finds for it in lower case."""
         recalled = list(map(self.memory.recall, words))
-        searched = iter(search([word.lower() for word, counts in zip(words, recalled) if not counts]))
+        searched = iter(
+            search([word.lower() for word, counts in zip(words, recalled) if not counts])
+        )
         return [remembered(counts) if counts else next(searched) for counts in recalled]
 
     def needs_training(self) -> HistnormError:
@@ -97,22 +126,26 @@ class TrainedNormaliser(Normaliser):
         return super().settings() | {"period": self.period}
 
     def state(self) -> State:
-        return {"memory": self.memory.forms, "casing": self._casing, "joins": self._joins}
+        return {
+            "memory": self.memory.forms,
+            "casing": self._casing,
+            "joins": self._joins,
+            "corrections": self._corrections,
+        }
 
     def restore(self, state: State) -> None:
         self.memory = Memory(state["memory"])
         self._casing = Casing(**state["casing"])
-        self._joins = state["joins"]
+        self._joins, self._corrections = state["joins"], state["corrections"]
 
 
 def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
     """Word pairs as backends see them."""
     pairs = by_word(rows)
-    clean = {word: compose(word.strip()) for word in {*pairs.originals, *pairs.moderns}}
-    pairs = pairs.map(clean.__getitem__).where(
+    pairs = pairs.map(cache(lambda word: compose(word.strip()))).where(
         lambda old, new: 0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD
     )
-    if not pairs:
+    if not (pairs or pairs.corrections):
         raise HistnormError("there are no pairs to learn from")
     return pairs
 

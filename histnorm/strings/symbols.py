@@ -12,6 +12,8 @@ START, END = "\x02", "\x03"
 """The marks before and after a word."""
 START_SYMBOL, END_SYMBOL = (cast(int, np.int32(ord(mark))) for mark in (START, END))
 
+HASH_BASE = np.int64(0x2545F4914F6CDD1D)
+
 
 class Sequences(NamedTuple):
     """Sequence `i` is `symbols[offsets[i]:offsets[i + 1]]`. A character is its code point."""
@@ -42,6 +44,15 @@ class Sequences(NamedTuple):
     def strings(self) -> list[str]:
         text = self.symbols[: self.offsets[-1]].tobytes().decode("utf-32-le", "surrogatepass")
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def hashes(self) -> Ints:
+        """A number for each sequence: the polynomial of its symbols at `HASH_BASE`, modulo 2⁶⁴."""
+        symbols = self.symbols[: self.offsets[-1]]
+        powers = HASH_BASE ** np.arange(self.lengths.max(initial=0))
+        after = np.repeat(self.offsets[1:] - 1, self.lengths) - np.arange(len(symbols))
+        return np.diff(
+            np.append(0, ((symbols + 1) * powers[after] * HASH_BASE).cumsum())[self.offsets]
+        )
 
     def slices(self, starts: Ints, ends: Ints) -> "Sequences":
         """The stretches `symbols[start:end]`."""

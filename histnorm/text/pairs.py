@@ -16,6 +16,8 @@ class Pairs:
     """The pairs before which a sentence ends."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that they were read from, by its name."""
+    corrections: dict[str, str] = field(default_factory=dict)
+    """A user's forms for single words. They are not part of the text, and win a conflict."""
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -42,12 +44,20 @@ class Pairs:
             self.moderns + other.moderns,
             sorted({*self.breaks, *shifted} - {0}),
             self.files | other.files,
+            self.corrections | other.corrections,
         )
+
+    def with_corrections(self) -> "Pairs":
+        """The text, and then each correction as a sentence of its own."""
+        rows = Pairs(list(self.corrections), list(self.corrections.values()))
+        rows.breaks = list(range(1, len(rows)))
+        return replace(self + rows, corrections={}) if rows else self
 
     def map(self, respell: Callable[[str], str]) -> "Pairs":
         """The pairs with a function applied to both sides."""
         originals, moderns = list(map(respell, self.originals)), list(map(respell, self.moderns))
-        return replace(self, originals=originals, moderns=moderns)
+        corrections = {respell(old): respell(new) for old, new in self.corrections.items()}
+        return replace(self, originals=originals, moderns=moderns, corrections=corrections)
 
     def where(self, test: Callable[[str, str], bool]) -> "Pairs":
         """The pairs that pass a test."""
@@ -58,4 +68,5 @@ class Pairs:
             originals=list(compress(self.originals, kept)),
             moderns=list(compress(self.moderns, kept)),
             breaks=sorted({before[index] for index in self.breaks} - {0, before[-1]}),
+            corrections={old: new for old, new in self.corrections.items() if test(old, new)},
         )

@@ -107,6 +107,9 @@ class Batch:
         opens = np.ones(len(self) + 1, bool)
         opens[1:] = self.where(_PRECEDES_CAPITAL.__contains__)
         opens[self.breaks] = True
+        if gaps := self.gaps:  # a line of verse
+            capitals = np.flatnonzero(self.capitalised).tolist()
+            opens[[index for index in capitals if "\n" in gaps[index]]] = True
         return opens[:-1]
 
     @cached_property

@@ -22,7 +22,7 @@ def by_word(rows: Iterable[tuple[str, str]]) -> Pairs:
     pairs = Pairs.of(rows)
     if sum(" " in old and " " in new for old, new in pairs) <= _SENTENCE_SHARE * len(pairs):
         return pairs
-    tokeniser, words = Tokeniser(), Pairs(files=pairs.files)
+    tokeniser, words = Tokeniser(), Pairs(files=pairs.files, corrections=pairs.corrections)
     for old_sentence, new_sentence in pairs:
         for old, new in _align(tokeniser.split(old_sentence), tokeniser.split(new_sentence)):
             words.originals.append(old)

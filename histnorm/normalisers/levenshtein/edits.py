@@ -1,6 +1,6 @@
 """Weighted edits: as a list for people, and as arrays for the search."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self, cast
 
 import numpy as np
@@ -26,6 +26,20 @@ class Edit(NamedTuple):
     cost: float
     left: str = ""
     right: str = ""
+
+
+class Profile(NamedTuple):
+    """The spelling of a period: built in, or learnt from pairs."""
+
+    edits: Sequence[Edit] = ()
+    toll: float = 0.0
+    """What the profile pays for each word when a document's period is chosen."""
+    trust: float = 0.0
+    """How many nats likelier a dictionary word is to stay than its frequency says."""
+    keep: Sequence[str] = ()
+    """Words that have grown rare, but are not old spellings of others."""
+    worth: float = 500.0
+    """The number of distinct pairs that weigh as much as the profile when training builds on it."""
 
 
 class EditTable(NamedTuple):

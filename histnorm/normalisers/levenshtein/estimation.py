@@ -7,9 +7,10 @@ from math import log
 import numpy as np
 
 from histnorm.arrays import Floats
-from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
+from histnorm.normalisers.ranking import shares
 from histnorm.strings.aligner import DELETED, align
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.symbols import END, START
@@ -26,8 +27,6 @@ _LONGEST_SIDE = 3
 _MOST_EDITS = 1000
 # A pair counts as its frequency to this power: at 0 rare words rule, and at 1 frequent ones.
 _TOKEN_POWER = 0.6
-# Distinct pairs that are worth as much as the profile that training starts from.
-_PROFILE_WORTH = 500
 # Sightings of a context before it is trusted over the edit's general rate.
 _CONTEXT_PRIOR = 3.0
 # Letters that are never modern would make their edits free. This is how cheap they may get.
@@ -40,23 +39,19 @@ _TUNING_WORDS = 8000
 _TUNING_LIMITS = Limits(width=8, margin=6.0, states=1500, haste=1.5)
 
 
-def learn_edits(
-    pairs: Pairs, lexicon: Lexicon, profile: Sequence[Edit], rounds: int = 2
-) -> list[Edit]:
-    """The edits that the pairs show, leaning on a profile as far as the pairs are few."""
+def learn_profile(pairs: Pairs, lexicon: Lexicon, built_in: Profile, rounds: int = 2) -> Profile:
+    """The edits that the pairs show, leaning on a built-in profile as far as the pairs are few."""
     weights = weigh(pairs, power=0.2)
-    trust = len(weights) / (len(weights) + _PROFILE_WORTH)
-    costs = {edit._replace(cost=0): edit.cost - log(1 - trust) for edit in profile}
+    share = len(weights) / (len(weights) + built_in.worth)
+    known = {edit._replace(cost=0): edit.cost for edit in built_in.edits}
+    costs = {key: cost - log(1 - share) for key, cost in known.items()}
     for edit in count_edits(weights, _MOST_EDITS):
-        known = costs.get(key := edit._replace(cost=0))
-        costs[key] = (
-            edit.cost - log(trust)
-            if known is None
-            else trust * edit.cost + (1 - trust) * (known + log(1 - trust))
-        )
-    return tune_edits(
-        [edit._replace(cost=cost) for edit, cost in costs.items()], weights, lexicon, rounds
-    )
+        key = edit._replace(cost=0)
+        blend = share * edit.cost + (1 - share) * known.get(key, np.inf)
+        costs[key] = blend if key in known else edit.cost - log(share)
+    edits = [edit._replace(cost=cost) for edit, cost in costs.items()]
+    profile = built_in._replace(edits=edits, trust=(1 - share) * built_in.trust)
+    return tune(profile, weights, lexicon, rounds, _STIFFNESS / share)
 
 
 def weigh(pairs: Pairs, power: float = _TOKEN_POWER) -> Weights:
@@ -127,7 +122,9 @@ def count_edits(weights: Weights, limit: int, least_words: int = 1) -> list[Edit
     return [edit for _, edit in sorted(scored, reverse=True)[:limit]]
 
 
-def tune_edits(edits: list[Edit], weights: Weights, lexicon: Lexicon, rounds: int) -> list[Edit]:
+def tune(
+    profile: Profile, weights: Weights, lexicon: Lexicon, rounds: int, stiffness: float = _STIFFNESS
+) -> Profile:
     """Adjust the costs so that each word's gold form is likely among those the search finds."""
     from scipy.optimize import minimize
 
@@ -135,9 +132,9 @@ def tune_edits(edits: list[Edit], weights: Weights, lexicon: Lexicon, rounds: in
     if len(pairs) > _TUNING_WORDS:  # the commonest, and an even sample of the others
         half = _TUNING_WORDS // 2
         pairs = pairs[:half] + pairs[half :: (len(pairs) - half) // half + 1]
-    counted = {edit._replace(cost=0): edit.cost for edit in edits}
-    for _ in range(rounds if edits else 0):
-        speller = Speller(edits, [lexicon], _TUNING_LIMITS)
+    counted = {edit._replace(cost=0): edit.cost for edit in profile.edits}
+    for _ in range(rounds if counted else 0):
+        speller = Speller(profile, [lexicon], _TUNING_LIMITS)
         loss = _Loss(speller, pairs, np.array([weights[pair] for pair in pairs]))
         prior = np.array([counted[edit._replace(cost=0)] for edit in speller.edits])
         bounds = [
@@ -146,14 +143,15 @@ def tune_edits(edits: list[Edit], weights: Weights, lexicon: Lexicon, rounds: in
         result = minimize(
             loss,
             speller.table.costs,
-            (prior,),
+            (prior, stiffness),
             "L-BFGS-B",
             True,
             bounds=bounds,
             options={"maxiter": 30},
         )
         edits = [edit._replace(cost=cost) for edit, cost in zip(speller.edits, result.x.tolist())]
-    return edits
+        profile = profile._replace(edits=edits)
+    return profile
 
 
 class _Loss:
@@ -166,8 +164,9 @@ class _Loss:
         forms = [plain(old) for old, _ in pairs] + hits.forms.strings()
         self.owners = np.append(np.arange(len(pairs)), hits.owners)
         self.word_costs = np.append(staying, hits.word_costs)
-        found_again = hits.owners[hits.paths.lengths == 0]
-        self.word_costs[found_again] = np.inf
+        again = len(pairs) + np.flatnonzero(hits.paths.lengths == 0)  # the unchanged word
+        np.minimum.at(self.word_costs, self.owners[again], self.word_costs[again])
+        self.word_costs[again] = np.inf
         self.is_gold = np.array(
             [form == pairs[owner][1] for form, owner in zip(forms, self.owners)]
         )
@@ -176,14 +175,13 @@ class _Loss:
         cells = np.ones(len(used)), (len(pairs) + hits.paths.owners, used)
         self.uses = csr_array(cells, (len(forms), len(speller.edits)))
 
-    def __call__(self, costs: Floats, prior: Floats) -> tuple[float, Floats]:
-        odds = np.exp(-self.word_costs - self.uses @ costs) + 1e-300
-        totals = np.bincount(self.owners, odds)
+    def __call__(self, costs: Floats, prior: Floats, stiffness: float) -> tuple[float, Floats]:
+        odds = shares(len(self.weights), self.owners, self.word_costs + self.uses @ costs)
         gold = np.bincount(self.owners, odds * self.is_gold) + 1e-300
-        pull = odds * self.is_gold / gold[self.owners] - odds / totals[self.owners]
+        pull = odds * self.is_gold / gold[self.owners] - odds
         drift = costs - prior
-        loss = self.weights @ (np.log(totals) - np.log(gold)) + _STIFFNESS * drift @ drift / 2
-        return loss, (self.weights[self.owners] * pull) @ self.uses + _STIFFNESS * drift
+        loss = -self.weights @ np.log(gold) + stiffness * drift @ drift / 2
+        return loss, (self.weights[self.owners] * pull) @ self.uses + stiffness * drift
 
 
 def _least(old: str) -> float:

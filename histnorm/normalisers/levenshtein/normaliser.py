@@ -8,11 +8,9 @@ from histnorm.languages import sources
 from histnorm.languages.detection import choices, detect
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.levenshtein import pettersson
-from histnorm.normalisers.levenshtein.edits import Edit
-from histnorm.normalisers.levenshtein.estimation import learn_edits
+from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.inflections import singular
 from histnorm.normalisers.levenshtein.periods import Periods
-from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.trained import MODERN, prepare
@@ -47,16 +45,13 @@ class LevenshteinNormaliser(LexicalNormaliser):
         self, pairs: Iterable[tuple[str, str]], dev: Iterable[tuple[str, str]] | None = None
     ) -> Self:
         """Learn from pairs. With `paper`, the threshold comes from `dev` if it is given."""
-        words = prepare(pairs)
-        self.gather_lexicons(words)
-        self.remember(words)
-        lexicons = self.lexicons(self.lang)
+        words, lexicons = self.begin(pairs).with_corrections(), self.lexicons(self.lang)
         if self.paper:
-            edits, limits = pettersson.learn(words, words if dev is None else prepare(dev))
+            profile, limits = pettersson.learn(words, words if dev is None else prepare(dev))
+            self._speller = Speller(profile, lexicons, limits)
         else:
-            profile = Periods(self.lang, lexicons).to_build_on(words.originals, self.period)
-            edits, limits = learn_edits(words, lexicons[0], profile), Limits()
-        self._speller = Speller(edits, lexicons, limits)
+            built_in = Periods(self.lang, lexicons).to_build_on(words.originals, self.period)
+            self._speller = Speller(learn_profile(words, lexicons[0], built_in), lexicons)
         return self
 
     def adapt(self, sample: Sequence[str]) -> Variety:
@@ -91,15 +86,12 @@ class LevenshteinNormaliser(LexicalNormaliser):
         return super().settings() | {"inflections": self.inflections, "paper": self.paper}
 
     def state(self) -> State:
-        speller = self._speller
-        learnt = speller and {"edits": speller.edits, "limits": speller.limits}
-        return super().state() | {"speller": learnt}
+        return super().state() | {"speller": self._speller and self._speller.state()}
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        if learnt := state["speller"]:
-            edits = map(Edit._make, learnt["edits"])
-            self._speller = Speller(edits, self.lexicons(self.lang), Limits(**learnt["limits"]))
+        if state["speller"]:
+            self._speller = Speller.restore(state["speller"], self.lexicons(self.lang))
 
     def _language(self, sample: Sequence[str]) -> str | None:
         if self.lang and "," in self.lang:

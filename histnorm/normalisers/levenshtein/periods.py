@@ -9,7 +9,7 @@ from histnorm.languages.sources import builtin_code
 from histnorm.memo import Memo
 from histnorm.normalisers.base import SAMPLE_SIZE
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import GENERIC
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import MODERN, TRAINED
@@ -43,23 +43,25 @@ class Periods:
             raise HistnormError(f"unknown period {pinned!r}; choose from {', '.join(names)}")
         return pinned
 
-    def to_build_on(self, originals: Sequence[str], pinned: str | None) -> list[Edit]:
-        """The edits that training starts from: those of the profile that fits the pairs best."""
+    def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
+        """The profile that training starts from: the one that fits the pairs best."""
         if pinned in (None, TRAINED):
             scores = self._scores(originals[:: len(originals) // (SAMPLE_SIZE // 3) + 1])
             pinned = max(scores, key=scores.__getitem__)
         period = self.choose((), pinned)
-        return [] if period == MODERN else profiles.load(self._code, period).edits
+        return Profile() if period == MODERN else profiles.load(self._code, period)
 
     def speller(self, period: str) -> Speller:
         if period not in self._spellers:
-            edits, _, trust, keep = profiles.load(self._code, period)
-            self._spellers[period] = Speller(edits, self._lexicons, trust=trust, keep=keep)
+            self._spellers[period] = Speller(profiles.load(self._code, period), self._lexicons)
         return self._spellers[period]
 
     def _scores(self, sample: Sequence[str]) -> dict[str, float]:
         plain_words = list(filter(str.islower, sample))
-        if 4 * len(plain_words) < len(sample) or len(sample) < 20:  # too few to leave names out
+        too_few = 4 * len(plain_words) < len(sample) or len(sample) < 20  # to leave names out
+        if (
+            too_few or self._code == "de"
+        ):  # where nouns have capitals, they are most of the evidence
             plain_words = [word.lower() for word in sample]
         gaining = list(filter(None, self._gains(plain_words)))
         return {

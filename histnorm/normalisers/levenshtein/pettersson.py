@@ -6,7 +6,7 @@ from statistics import fmean, pstdev
 
 import Levenshtein
 
-from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.estimation import changes
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.text.folding import fold
@@ -19,7 +19,7 @@ _SHAPES = {(1, 0), (2, 0), (0, 1), (0, 2), (1, 1), (2, 1), (1, 2)}
 _PRIOR = 1e-4
 
 
-def learn(pairs: Pairs, tuning: Pairs) -> tuple[list[Edit], Limits]:
+def learn(pairs: Pairs, tuning: Pairs) -> tuple[Profile, Limits]:
     """An edit of s weighs unchanged(s) / (unchanged(s) + count(edit)); any other single one, 1."""
     counts = Counter(pairs.map(fold))
     seen, unchanged = Counter[tuple[str, str]](), Counter[str]()
@@ -40,4 +40,4 @@ def learn(pairs: Pairs, tuning: Pairs) -> tuple[list[Edit], Limits]:
     ]
     threshold = fmean(distances) + 1.96 * pstdev(distances)
     limits = Limits(1, 0.0, 30_000, threshold, _PRIOR, haste=0.0, compounds=False, unlisted=False)
-    return [Edit(old, new, weight) for (old, new), weight in sorted(weights.items())], limits
+    return Profile([Edit(*edit, weight) for edit, weight in sorted(weights.items())]), limits

@@ -1,15 +1,16 @@
-"""The noisy channel: P(modern word) × P(old spelling | modern word), the unchanged word included."""
+"""The noisy channel: P(modern word) × P(old spelling | modern word), staying included."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
 from histnorm.arrays import Floats
-from histnorm.normalisers.levenshtein.edits import Edit, EditTable
+from histnorm.normalisers.levenshtein.edits import Edit, EditTable, Profile
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
-from histnorm.normalisers.ranking import rank
+from histnorm.normalisers.ranking import flatten, rank
+from histnorm.store import State
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import plain
@@ -26,30 +27,28 @@ _MARK_COST = 2.0
 
 
 class Speller:
-    """Edits and lexicons. The first lexicon is the general one, and spells unlisted words too.
-
-    A word that a dictionary has is `trust` nats likelier to stay than its frequency says, and
-    those to `keep` always stay.
-    """
+    """A profile and lexicons. The first is the general one, and spells unlisted words too."""
 
     def __init__(
-        self,
-        edits: Iterable[Edit],
-        lexicons: Sequence[Lexicon],
-        limits: Limits | None = None,
-        trust: float = 0.0,
-        keep: Collection[str] = (),
+        self, profile: Profile, lexicons: Sequence[Lexicon], limits: Limits | None = None
     ) -> None:
-        self.table, self.edits = EditTable.of(edits)
-        self.lexicons, self._trust, self._keep = lexicons, trust, keep
+        self.table, self.edits = EditTable.of(profile.edits)
+        self.profile, self.lexicons = profile, lexicons
         self.limits = limits or Limits()
         self._reads_long_s = any("ſ" in edit.old for edit in self.edits)
 
+    def state(self) -> State:
+        return {"profile": self.profile, "limits": self.limits}
+
+    @classmethod
+    def restore(cls, state: State, lexicons: Sequence[Lexicon]) -> Self:
+        profile = Profile(**state["profile"])
+        edits = list(map(Edit._make, profile.edits))
+        return cls(profile._replace(edits=edits), lexicons, Limits(**state["limits"]))
+
     def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:
         found = self.costs(words)
-        owners = np.repeat(np.arange(len(words)), list(map(len, found)))
-        costs = np.fromiter(chain.from_iterable(map(dict.values, found)), float)
-        return rank(len(words), owners, list(chain.from_iterable(found)), costs)
+        return rank(len(words), *flatten(found))
 
     def costs(self, words: Sequence[str]) -> list[Costs]:
         """The forms of lower-case words. Those with a hyphen or an elision also go part by part."""
@@ -81,13 +80,15 @@ class Speller:
         staying, sequences = np.full(len(words), np.inf), Sequences.of(unchanged)
         for lexicon in self.lexicons:
             costs, listings = lexicon.look_up(sequences)
-            staying = np.minimum(staying, costs - self._trust * (listings & Listing.COMMON.value))
+            staying = np.minimum(
+                staying, costs - self.profile.trust * (listings & Listing.COMMON.value)
+            )
         if self.limits.unlisted:
             rows = np.flatnonzero(np.isinf(staying))
             staying[rows] = general.unlisted_costs([unchanged[row] for row in rows.tolist()])
         staying = np.where(np.isinf(staying), _LAST_RESORT, self.limits.prior * staying)
-        if self._keep:
-            staying[[word in self._keep for word in unchanged]] = -_LAST_RESORT
+        if keep := set(self.profile.keep):
+            staying[[word in keep for word in unchanged]] = -_LAST_RESORT
         bounds, found = staying.copy(), []
         for lexicon in reversed(self.lexicons):
             limits = self.limits

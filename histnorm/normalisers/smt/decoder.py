@@ -51,10 +51,15 @@ class Decoder(NamedTuple):
 
     def decode(self, words: Sequences, beam: Beam) -> tuple[Ints, Sequences, Floats]:
         """For the n best of each marked word: its number, the units, and their cost."""
-        choices = np.stack([self.units.olds.searchsorted(words.symbols, side) for side in ("left", "right")], 1)  # type: ignore[call-overload]
+        choices = np.stack(
+            [self.units.olds.searchsorted(words.symbols, side) for side in ("left", "right")], 1
+        )  # type: ignore[call-overload]
         stacks = np.zeros((words.lengths.max(initial=0), beam.size + 1), _HYPOTHESIS)
         scratch = _Scratch(
-            stacks, np.zeros(len(stacks), int), np.zeros(LONGEST_PHRASE + 1), np.zeros(len(self.units.olds) + 1, int)
+            stacks,
+            np.zeros(len(stacks), int),
+            np.zeros(LONGEST_PHRASE + 1),
+            np.zeros(len(self.units.olds) + 1, int),
         )
         units = np.empty(len(words.symbols) * beam.size, np.int32)
         costs = np.full((len(words.offsets) - 1, beam.size), np.inf)
@@ -76,11 +81,21 @@ class _Scratch(NamedTuple):
 
 @inner
 def _decode(
-    decoder: Decoder, words: Sequences, choices: Ints, beam: Beam, scratch: _Scratch, units: Ints, costs: Floats
+    decoder: Decoder,
+    words: Sequences,
+    choices: Ints,
+    beam: Beam,
+    scratch: _Scratch,
+    units: Ints,
+    costs: Floats,
 ) -> None:
     stacks, sizes, history, _ = scratch
     start = stacks[0, 0]
-    start.joint, start.target, start.unit = opening(decoder.joint), opening(decoder.target), START_SYMBOL
+    start.joint, start.target, start.unit = (
+        opening(decoder.joint),
+        opening(decoder.target),
+        START_SYMBOL,
+    )
     start.cost = start.phrase_cost = decoder.phrase_costs[start.joint]
     sizes[0], written = 1, 0
     for index in range(len(costs)):
@@ -90,7 +105,9 @@ def _decode(
             for parent in range(sizes[position - 1]):
                 slot = parent
                 for back in range(1, min(LONGEST_PHRASE, position + 1) + 1):
-                    history[-1 - back] = stacks[position - back, slot].phrase_cost if back <= position else 0.0
+                    history[-1 - back] = (
+                        stacks[position - back, slot].phrase_cost if back <= position else 0.0
+                    )
                     slot = stacks[position - back, slot].parent
                 at = first + position
                 _extend(decoder, beam, scratch, position, parent, words.symbols[at], choices[at])
@@ -104,7 +121,13 @@ def _decode(
 
 @inner
 def _extend(
-    decoder: Decoder, beam: Beam, scratch: _Scratch, position: int, parent: int, letter: int, choice: Ints
+    decoder: Decoder,
+    beam: Beam,
+    scratch: _Scratch,
+    position: int,
+    parent: int,
+    letter: int,
+    choice: Ints,
 ) -> None:
     """Try the letter's units, first those seen after the longest history, until too dear."""
     stack, joint, tried = scratch.stacks[position], decoder.joint, scratch.tried
@@ -122,9 +145,16 @@ def _extend(
                 new = stack[beam.size]
                 new.joint, new.unit, new.parent = found, unit, parent
                 new.phrase_cost = last_phrase(
-                    joint, decoder.phrase_lengths, decoder.phrase_costs, found, scratch.history, LONGEST_PHRASE
+                    joint,
+                    decoder.phrase_lengths,
+                    decoder.phrase_costs,
+                    found,
+                    scratch.history,
+                    LONGEST_PHRASE,
                 )[1]
-                new.cost = old.cost + decoder.joint_weight * surprise + new.phrase_cost - old.phrase_cost
+                new.cost = (
+                    old.cost + decoder.joint_weight * surprise + new.phrase_cost - old.phrase_cost
+                )
                 if new.cost < limit:
                     _write(decoder, old, new, letter)
                 if new.cost < limit:
@@ -140,7 +170,12 @@ def _extend(
 def _write(decoder: Decoder, old: Any, new: Any, letter: int) -> None:
     """Score the letters of the new hypothesis's unit with the character and word models."""
     news, lexicon = decoder.units.news, decoder.lexicon
-    new.target, new.word, new.output, new.word_cost = old.target, old.word, old.output, old.word_cost
+    new.target, new.word, new.output, new.word_cost = (
+        old.target,
+        old.word,
+        old.output,
+        old.word_cost,
+    )
     first = news.offsets[new.unit]
     for index in range(first, first + 1 if new.unit == UNKNOWN else news.offsets[new.unit + 1]):
         symbol = letter if new.unit == UNKNOWN else news.symbols[index]
@@ -151,7 +186,11 @@ def _write(decoder: Decoder, old: Any, new: Any, letter: int) -> None:
             new.word_cost = min(lexicon.costs[new.word], UNLISTED_WORD_COST)
         elif new.word != MISSING:
             new.word = child(lexicon.trie, new.word, symbol)
-            new.word_cost = UNLISTED_WORD_COST if new.word == MISSING else min(lexicon.best_below[new.word], UNLISTED_WORD_COST)
+            new.word_cost = (
+                UNLISTED_WORD_COST
+                if new.word == MISSING
+                else min(lexicon.best_below[new.word], UNLISTED_WORD_COST)
+            )
     new.cost += decoder.word_weight * (new.word_cost - old.word_cost)
 
 

@@ -2,14 +2,27 @@
 
 from collections.abc import Iterator
 from math import log
+from pathlib import Path
 
 import numpy as np
 
+from histnorm.files import replacing
 from histnorm.normalisers.smt.translator import Tables
 from histnorm.strings.kenlm_model import tokens
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import START, Sequences
 from histnorm.strings.trie import ROOT
+
+
+def write(tables: Tables, folder: Path) -> list[Path]:
+    files = {
+        folder / "target.arpa": arpa(tables.target),
+        folder / "phrase-table": phrase_table(tables),
+    }
+    for path, lines in files.items():
+        with replacing(path) as file:
+            file.writelines(map(str.encode, lines))
+    return list(files)
 
 
 def arpa(model: NgramModel) -> Iterator[str]:
@@ -37,9 +50,14 @@ def phrase_table(tables: Tables) -> list[str]:
     """
     paths = tables.joint.trie.spell(np.arange(1, tables.joint.trie.size))
     letters = tables.units.olds[paths.symbols]
-    sides = Sequences(letters, paths.offsets).strings(), tables.units.write(paths, letters).strings()
+    sides = (
+        Sequences(letters, paths.offsets).strings(),
+        tables.units.write(paths, letters).strings(),
+    )
     best: dict[tuple[str, str], list[float]] = {}
-    for pair, scores in zip(zip(*sides), np.exp(-tables.phrases.features[1:, :4].astype(float)).tolist()):
+    for pair, scores in zip(
+        zip(*sides), np.exp(-tables.phrases.features[1:, :4].astype(float)).tolist()
+    ):
         best[pair] = max(scores, best.get(pair, scores))  # of several alignments, the likeliest
     return sorted(
         f"{tokens(source)} ||| {tokens(target)} ||| {' '.join(f'{p:.6g}' for p in scores)}\n"

@@ -27,7 +27,9 @@ class Lists(NamedTuple):
         _, firsts, words = np.unique(owners, return_index=True, return_inverse=True)
         places = np.arange(len(owners)) - firsts[words]
         shape = len(firsts), places.max(initial=0) + 1
-        lists = cls(np.zeros((*shape, features.shape[1])), np.zeros(shape, bool), np.zeros(shape, bool))
+        lists = cls(
+            np.zeros((*shape, features.shape[1])), np.zeros(shape, bool), np.zeros(shape, bool)
+        )
         for padded, rows in zip(lists, (features - features[firsts][words], is_right, True)):
             padded[words, places] = rows
         matters = lists.is_right.any(1) & (lists.is_right != lists.exists).any(1)
@@ -67,11 +69,16 @@ def line_search(lists: Lists, weights: Floats, feature: int, least: float) -> fl
     heights, slopes = lists.costs(weights), lists.features[:, :, feature]
     words, winners = np.arange(len(heights)), (heights + max(least, -1) * slopes).argmin(1)
     now = lists.is_right[words, heights.argmin(1)].sum()
-    steps, gains = [np.array([max(least, -1)])], [np.array([lists.is_right[words, winners].sum() - now])]
+    steps, gains = (
+        [np.array([max(least, -1)])],
+        [np.array([lists.is_right[words, winners].sum() - now])],
+    )
     while len(words):  # walk along each list's lower envelope
         flatter = slopes[words, winners, None] - slopes[words]
         higher = heights[words] - heights[words, winners, None]
-        crossings = np.divide(higher, flatter, out=np.full(higher.shape, np.inf), where=flatter > 1e-9)
+        crossings = np.divide(
+            higher, flatter, out=np.full(higher.shape, np.inf), where=flatter > 1e-9
+        )
         going = crossings.min(1) < 1
         words, before, winners = words[going], winners[going], crossings.argmin(1)[going]
         steps.append(crossings.min(1)[going])

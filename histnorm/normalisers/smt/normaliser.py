@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from histnorm import store
-from histnorm.errors import HistnormError
-from histnorm.files import PathLike, replacing
+from histnorm.files import PathLike
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.lexical import LexicalNormaliser, lexicon_of
 from histnorm.normalisers.smt import export, tuning
@@ -40,37 +39,26 @@ class SMTNormaliser(LexicalNormaliser):
         the file of a character model of your own, for KenLM.
         """
         user_model = KenLM.read(lm) if lm else None
-        words = prepare(pairs)
-        self.gather_lexicons(words)
-        self.remember(words)
-        words, lexicons = words.map(str.lower), self.lexicons(self.lang)
+        words, lexicons = self.begin(pairs), self.lexicons(self.lang)
         characters = character_model(chain.from_iterable(modern)) if modern else None
 
         def trained_on(some: Pairs) -> Translator:
-            own = [*lexicons[:-1], lexicon_of(some)]
-            return Translator(Tables.estimate(some), own, characters, user_model)
+            some = some.with_corrections()
+            return Translator(
+                Tables.estimate(some), [*lexicons[:-1], lexicon_of(some)], characters, user_model
+            )
 
-        translator = trained_on(words)
-        if dev is None:
-            tasks = (tuning.Task(trained_on(rest), tuning.unseen(held, rest)) for rest, held in tuning.folds(words))
-        else:
-            held = prepare(dev).map(str.lower)
-            tasks = (task for task in [tuning.Task(translator, tuning.unseen(held, words))])
-        chosen = tuning.enough(tasks)
-        weights = tuning.tune(chosen, translator.weights)
-        self._translator = translator.tuned(weights, tuning.narrowest_beam(chosen, weights))
+        final = trained_on(words)
+        others = ((trained_on(split.trained), split) for split in tuning.folds(words))
+        translators = others if dev is None else [(final, tuning.Split(words, prepare(dev)))]
+        self._translator = final.tuned(*tuning.tune(translators, final.weights))
         return self
 
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
         return self.recall_or(self._trained.candidates, words)
 
     def export(self, folder: Path) -> list[Path]:
-        tables = self._trained.tables
-        files = {"target.arpa": export.arpa(tables.target), "phrase-table": export.phrase_table(tables)}
-        for name, lines in files.items():
-            with replacing(folder / name) as file:
-                file.writelines(map(str.encode, lines))
-        return [folder / name for name in files]
+        return export.write(self._trained.tables, folder)
 
     def state(self) -> store.State:
         return super().state() | {"translator": self._trained.state()}

@@ -8,7 +8,7 @@ from histnorm.arrays import Floats, Ints
 from histnorm.compiled import inner
 from histnorm.normalisers.smt.units import Units
 from histnorm.strings.ngrams import NgramModel, Ngrams, advance
-from histnorm.strings.symbols import Sequences
+from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.strings.trie import ROOT
 
 LONGEST_PHRASE = 10
@@ -17,7 +17,6 @@ FEATURES = ("p(s|t)", "lex(s|t)", "p(t|s)", "lex(t|s)", "phrases")
 # Added to a phrase's total, so that one sighting does not make it certain.
 _SMOOTHING = 1.0
 _UNKNOWN_COST = 10.0
-_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class PhraseTable(NamedTuple):
@@ -31,8 +30,11 @@ class PhraseTable(NamedTuple):
         parents, levels = trie.parents, list(trie.levels())
         sources = _strings(ngrams, Sequences(units.olds, np.arange(len(units.olds) + 1)))
         targets = _strings(ngrams, units.news)
-        both = _totals(sources * _HASH_BASE + (targets ^ targets >> np.uint64(29)), counts)
-        features, lengths = np.ones((trie.size, len(FEATURES)), np.float32), np.zeros(trie.size, np.uint8)
+        both = _totals(sources * HASH_BASE + (targets ^ targets >> 29), counts)
+        features, lengths = (
+            np.ones((trie.size, len(FEATURES)), np.float32),
+            np.zeros(trie.size, np.uint8),
+        )
         for column, given in (0, targets), (2, sources):
             features[:, column] = np.log((_totals(given, counts) + _SMOOTHING) / both)
             features[:, column + 1] = features[:, column]
@@ -41,7 +43,9 @@ class PhraseTable(NamedTuple):
         for level in levels[1:]:
             last_unit[level] = last_unit[suffixes[level]]
             lengths[level] = lengths[parents[level]] + 1
-            features[level, 1:4:2] = features[parents[level], 1:4:2] + features[last_unit[level], 1:4:2]
+            features[level, 1:4:2] = (
+                features[parents[level], 1:4:2] + features[last_unit[level], 1:4:2]
+            )
         features[ROOT, :4], lengths[ROOT] = _UNKNOWN_COST, 1  # the root stands for an unknown unit
         return cls(features, lengths)
 
@@ -56,13 +60,12 @@ class PhraseTable(NamedTuple):
 def _strings(ngrams: Ngrams, sides: Sequences) -> Ints:
     """A hash of what each node spells on one side."""
     trie, parents = ngrams.trie, ngrams.trie.parents
-    shifts = _HASH_BASE ** sides.lengths.astype(np.uint64)
-    own = np.zeros(len(shifts), np.uint64)
-    rest = sides.offsets[sides.owners + 1] - 1 - np.arange(len(sides.symbols))
-    np.add.at(own, sides.owners, (sides.symbols + 1).astype(np.uint64) * _HASH_BASE ** rest.astype(np.uint64))
-    hashes = np.zeros(trie.size, np.uint64)
+    own, shifts = sides.hashes(), HASH_BASE**sides.lengths
+    hashes = np.zeros(trie.size, int)
     for level in trie.levels():
-        hashes[level] = hashes[parents[level]] * shifts[trie.labels[level]] + own[trie.labels[level]]
+        hashes[level] = (
+            hashes[parents[level]] * shifts[trie.labels[level]] + own[trie.labels[level]]
+        )
     hashes[ROOT] = 1  # not to be counted with the units that write nothing
     return hashes
 
@@ -92,7 +95,13 @@ def last_phrase(
 
 @inner
 def _segment(
-    table: PhraseTable, joint: NgramModel, costs: Floats, paths: Sequences, best: Floats, chosen: Ints, totals: Floats
+    table: PhraseTable,
+    joint: NgramModel,
+    costs: Floats,
+    paths: Sequences,
+    best: Floats,
+    chosen: Ints,
+    totals: Floats,
 ) -> None:
     for row in range(len(totals)):
         path, node = paths.symbols[paths.offsets[row] : paths.offsets[row + 1]], ROOT

@@ -1,27 +1,28 @@
 """The translation model: the decoder's n best, rescored by the models that need a whole word."""
 
-from collections.abc import Iterable, Sequence
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from histnorm import store
-from histnorm.normalisers.ranking import rank
-from histnorm.strings.kenlm_model import KenLM, tokens
-from histnorm.text.tokens import Candidate
 from histnorm.arrays import Floats, Ints
 from histnorm.errors import HistnormError
 from histnorm.normalisers.guards import is_guarded
+from histnorm.normalisers.ranking import rank
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
 from histnorm.normalisers.smt.units import Units, mirrored
+from histnorm.strings.kenlm_model import KenLM, tokens
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, Ngrams
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import SHAPES, compose, plain
+from histnorm.text.pairs import Pairs
+from histnorm.text.tokens import Candidate
 
 ORDER = 10
 SEARCH_WEIGHTS = dict(zip(phrase_table.FEATURES, [0.05, 0.05, 0.1, 0.05, 0.0])) | {
@@ -31,7 +32,13 @@ SEARCH_WEIGHTS = dict(zip(phrase_table.FEATURES, [0.05, 0.05, 0.1, 0.05, 0.0])) 
     "letters": -0.5,
 }
 """The features of the search, with the weights that tuning starts from."""
-RESCORING_WEIGHTS = {"backward": 0.3, "modern": 0.2, "trained": 0.0, "attested": -0.3, "unchanged": 0.0}
+RESCORING_WEIGHTS = {
+    "backward": 0.3,
+    "modern": 0.2,
+    "trained": 0.0,
+    "attested": -0.3,
+    "unchanged": 0.0,
+}
 
 _USER_WEIGHT = 0.1
 _BACKWARD_ORDER = 6
@@ -49,8 +56,8 @@ class Tables(NamedTuple):
     target: NgramModel
 
     @classmethod
-    def estimate(cls, text: Iterable[tuple[str, str]]) -> Self:
-        pairs = list(dict.fromkeys(text))
+    def estimate(cls, text: Pairs) -> Self:
+        pairs = list(dict.fromkeys(text.map(str.lower)))
         letters = sorted({letter for _, new in pairs for letter in new})  # may always be copied
         olds, news = ([pair[side] for pair in pairs] for side in (0, 1))
         units, paths = Units.learn(olds + letters, news + letters)
@@ -69,7 +76,9 @@ def character_model(text: Iterable[str]) -> NgramModel:
     counts = Counter(compose(word).lower() for word in text if not is_guarded(word))
     if not counts:
         raise HistnormError("the modern text has no words")
-    return NgramModel.of(Sequences.marked([word for word, _ in counts.most_common(_MODERN_WORDS)]), ORDER)
+    return NgramModel.of(
+        Sequences.marked([word for word, _ in counts.most_common(_MODERN_WORDS)]), ORDER
+    )
 
 
 class NBest(NamedTuple):
@@ -101,6 +110,10 @@ class Translator:
         start = [*SEARCH_WEIGHTS.values(), *RESCORING_WEIGHTS.values()]
         self.weights, self.beam = np.array(start + [_USER_WEIGHT] * bool(user_model)), Beam()
 
+    @property
+    def modern(self) -> NgramModel:
+        return self._modern or self.lexicons[0].characters
+
     def tuned(self, weights: Floats, beam: Beam) -> "Translator":
         tuned = Translator(self.tables, self.lexicons, self._modern, self._user_model)
         tuned.weights, tuned.beam = weights, beam
@@ -108,7 +121,13 @@ class Translator:
 
     def state(self) -> store.State:
         user_model = self._user_model and self._user_model.state()
-        return {"tables": self.tables, "modern": self._modern, "user_model": user_model, "weights": self.weights, "beam": self.beam}
+        return {
+            "tables": self.tables,
+            "modern": self._modern,
+            "user_model": user_model,
+            "weights": self.weights,
+            "beam": self.beam,
+        }
 
     @classmethod
     def restore(cls, state: store.State, lexicons: Sequence[Lexicon]) -> "Translator":
@@ -123,7 +142,9 @@ class Translator:
 
     def n_best(self, words: Sequence[str]) -> NBest:
         """Decode lower-case words. An unseen letter shape is read as its plain letter."""
-        marked = Sequences.marked([word if word.isascii() else word.translate(self._shapes) for word in words])
+        marked = Sequences.marked(
+            [word if word.isascii() else word.translate(self._shapes) for word in words]
+        )
         owners, paths, costs = self._decoder.decode(marked, self.beam)
         read = marked.take(owners)
         written = self.tables.units.write(paths, read.symbols)
@@ -145,7 +166,7 @@ class Translator:
     def rescoring_features(self, found: NBest) -> Floats:
         return np.column_stack([
             self.tables.backward.score(mirrored(found.paths)),
-            (self._modern or self.lexicons[0].characters).score(found.marked_forms),
+            self.modern.score(found.marked_forms),
             sum(np.isfinite(lexicon.look_up(found.forms)[0]) for lexicon in self.lexicons[1:] or self.lexicons),
             self.lexicons[0].look_up(found.forms)[1] > 0,
             found.is_unchanged,
@@ -159,9 +180,13 @@ class Translator:
     @cached_property
     def _decoder(self) -> Decoder:
         units, joint, _, phrases, target = self.tables
-        phrase_weights, others = np.split(self.weights[: len(SEARCH_WEIGHTS)], [len(phrase_table.FEATURES)])
+        phrase_weights, others = np.split(
+            self.weights[: len(SEARCH_WEIGHTS)], [len(phrase_table.FEATURES)]
+        )
         costs = phrases.features @ phrase_weights.astype(np.float32)
-        return Decoder(units, joint, target, self.lexicons[0], phrases.lengths, costs, *others.tolist())
+        return Decoder(
+            units, joint, target, self.lexicons[0], phrases.lengths, costs, *others.tolist()
+        )
 
     @cached_property
     def _shapes(self) -> dict[int, str]:
@@ -172,4 +197,10 @@ class Translator:
     def _edits(self) -> Floats:
         """Which units change their letter."""
         olds, news = self.tables.units
-        return np.array([bool(old > 1 and plain(chr(old)) != new) for old, new in zip(olds.tolist(), news.strings())], float)
+        return np.array(
+            [
+                bool(old > 1 and plain(chr(old)) != new)
+                for old, new in zip(olds.tolist(), news.strings())
+            ],
+            float,
+        )

@@ -1,6 +1,7 @@
 """Tuning the translator on words that it has not seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS, Translator
 from histnorm.text.pairs import Pairs
 
-FOLDS = 5
-
+_FOLDS = 5
+# With fewer blocks, a held-out part is a kind of text never seen, and memory is trusted too little.
+_BLOCKS = 60
 # Words to tune on. More steadies the weights, and takes longer.
 _ENOUGH_WORDS = 4000
 _WIDE = Beam(12, 10.0, 0.0)
@@ -24,38 +26,47 @@ _ROUNDS = 2
 _LEAST_WEIGHTS = {"phrases": -np.inf, "letters": -np.inf, "joint": 0.4}
 
 
-class Task(NamedTuple):
-    """A translator, and lower-case pairs that it was not trained on."""
+class Split(NamedTuple):
+    trained: Pairs
+    held_out: Pairs
+
+
+class _Task(NamedTuple):
+    """A translator, and lower-case pairs of words that it has not seen."""
 
     translator: Translator
     pairs: list[tuple[str, str]]
 
 
-def folds(pairs: Pairs) -> Iterator[tuple[Pairs, Pairs]]:
-    """The text without each fifth in turn, and that fifth."""
-    edges = np.linspace(0, len(pairs), FOLDS + 1).astype(int).tolist()
-    for start, end in zip(edges, edges[1:]):
-        if 0 < end - start < len(pairs):
-            yield pairs[:start] + pairs[end:], pairs[start:end]
+def folds(pairs: Pairs) -> Iterator[Split]:
+    """The pairs without each fifth in turn, and that fifth. Blocks are dealt out like cards."""
+    edges = np.unique(np.linspace(0, len(pairs), _BLOCKS + 1).astype(int)).tolist()
+    corrections = list(pairs.corrections.items())
+    blocks = [pairs[start:end] for start, end in pairwise(edges)]
+    blocks += [
+        Pairs(corrections=dict(corrections[start::_FOLDS]))
+        for start in range(min(_FOLDS, len(corrections)))
+    ]
+    for fold in range(min(_FOLDS, len(blocks)) if len(blocks) > 1 else 0):
+        rest = (block for number, block in enumerate(blocks) if number % _FOLDS != fold)
+        yield Split(sum(rest, Pairs()), sum(blocks[fold::_FOLDS], Pairs()))
 
 
-def unseen(held_out: Pairs, trained: Pairs) -> list[tuple[str, str]]:
-    seen = set(trained.originals)
-    return [pair for pair in dict.fromkeys(held_out) if pair[0] not in seen]
-
-
-def enough(tasks: Iterator[Task]) -> list[Task]:
-    """As many of the tasks as tuning needs."""
-    taken, words = [], 0
-    for translator, pairs in tasks:
-        if pairs:
-            taken.append(Task(translator, pairs[:: len(pairs) // _ENOUGH_WORDS + 1]))
-        if (words := words + len(pairs)) >= _ENOUGH_WORDS:
+def tune(translators: Iterable[tuple[Translator, Split]], start: Floats) -> tuple[Floats, Beam]:
+    """Weights and a beam, from as many translators and their splits as tuning needs."""
+    tasks, words = [], 0
+    for translator, split in translators:
+        trained, held_out = (part.with_corrections().map(str.lower) for part in split)
+        seen = set(trained.originals)
+        if unseen := [pair for pair in dict.fromkeys(held_out) if pair[0] not in seen]:
+            tasks.append(_Task(translator, unseen[:: len(unseen) // _ENOUGH_WORDS + 1]))
+        if (words := words + len(unseen)) >= _ENOUGH_WORDS:
             break
-    return taken
+    weights = _weights(tasks, start)
+    return weights, _narrowest_beam(tasks, weights)
 
 
-def tune(tasks: Sequence[Task], start: Floats) -> Floats:
+def _weights(tasks: Sequence[_Task], start: Floats) -> Floats:
     """Decode, fit the weights to the n best, and again; then minimise the errors."""
     least = np.full(len(start), -np.inf)
     least[: len(SEARCH_WEIGHTS)] = [_LEAST_WEIGHTS.get(name, 0.0) for name in SEARCH_WEIGHTS]
@@ -68,14 +79,16 @@ def tune(tasks: Sequence[Task], start: Floats) -> Floats:
     return mert.minimise_errors(lists, weights, least) if lists else weights
 
 
-def narrowest_beam(tasks: Sequence[Task], weights: Floats) -> Beam:
+def _narrowest_beam(tasks: Sequence[_Task], weights: Floats) -> Beam:
     """The quickest search that is about as accurate as a wide one."""
 
     def right(beam: Beam) -> int:
         return sum(
             new in dict(candidates[:1])
             for translator, pairs in tasks
-            for (_, new), candidates in zip(pairs, translator.tuned(weights, beam).candidates([old for old, _ in pairs]))
+            for (_, new), candidates in zip(
+                pairs, translator.tuned(weights, beam).candidates([old for old, _ in pairs])
+            )
         )
 
     words = sum(len(task.pairs) for task in tasks)
@@ -85,13 +98,17 @@ def narrowest_beam(tasks: Sequence[Task], weights: Floats) -> Beam:
     return next((beam for beam in _BEAMS[:-1] if right(beam) >= needed), _WIDE)
 
 
-def _lists(tasks: Sequence[Task], weights: Floats) -> mert.Lists | None:
+def _lists(tasks: Sequence[_Task], weights: Floats) -> mert.Lists | None:
     columns, words = [], 0
     for untuned, pairs in tasks:
         translator = untuned.tuned(weights, _WIDE)
         found = translator.n_best([old for old, _ in pairs])
-        features = np.hstack([translator.search_features(found), translator.rescoring_features(found)])
-        is_right = [form == pairs[owner][1] for form, owner in zip(found.forms.strings(), found.owners)]
+        features = np.hstack(
+            [translator.search_features(found), translator.rescoring_features(found)]
+        )
+        is_right = [
+            form == pairs[owner][1] for form, owner in zip(found.forms.strings(), found.owners)
+        ]
         columns.append((words + found.owners, features, is_right))
         words += len(pairs)
     return mert.Lists.of(*map(np.concatenate, zip(*columns))) if columns else None

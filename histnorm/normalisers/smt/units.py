@@ -31,7 +31,10 @@ class Units(NamedTuple):
         counts = Counter(unit for unit in spelt if unit[0] > END_SYMBOL)
         ordered = marks + sorted(counts, key=lambda unit: (unit[0], -counts[unit], unit[1]))
         numbers = dict(zip(ordered, count()))
-        units = cls(np.array([old for old, _ in ordered], np.int32), Sequences.of([new for _, new in ordered]))
+        units = cls(
+            np.array([old for old, _ in ordered], np.int32),
+            Sequences.of([new for _, new in ordered]),
+        )
         symbols = np.array([numbers.get(unit, UNKNOWN) for unit in spelt], np.int32)
         return units, Sequences(symbols, alignment.old.offsets)
 

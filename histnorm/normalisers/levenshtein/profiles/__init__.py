@@ -2,21 +2,17 @@
 
 A row is `old⇥new⇥cost`, and perhaps `⇥left_right`. `old` and `new` list alternatives between
 spaces, and `∅` is nothing. `left` and `right` list the letters that may stand there, with `^`
-and `$` for the word's edges. The other rows are settings:
-
-- `toll⇥nats`: what the profile pays for each word when a document's period is chosen.
-- `trust⇥nats`: how much likelier a dictionary word is to stay than its frequency says.
-- `keep⇥words`: words that have grown rare, but are not old spellings of others.
-- `include⇥name`: another profile's edits, which later rows may replace.
+and `$` for the word's edges. The other rows are the settings of a `Profile`, as `name⇥value`, and
+`include⇥name`, which takes in another profile's edits for later rows to replace.
 """
 
 import functools
 from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.strings.symbols import END, START
 
 GENERIC = "generic"
@@ -24,13 +20,6 @@ FOLDER = Path(__file__).parent
 
 _NOTHING = "∅"
 _MARKS = {"^": START, "$": END}
-
-
-class Profile(NamedTuple):
-    edits: list[Edit]
-    toll: float = 0.0
-    trust: float = 0.0
-    keep: frozenset[str] = frozenset()
 
 
 def periods(lang: str | None) -> list[str]:
@@ -58,10 +47,10 @@ def _read(name: str) -> Profile:
     settings: dict[str, Any] = {}
     for line in (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines():
         match line.partition("#")[0].rstrip().split("\t"):
-            case [("toll" | "trust") as setting, nats]:
-                settings[setting] = float(nats)
+            case [("toll" | "trust" | "worth") as setting, value]:
+                settings[setting] = float(value)
             case ["keep", words]:
-                settings["keep"] = frozenset(words.split()).union(settings.get("keep", ()))
+                settings["keep"] = [*settings.get("keep", ()), *words.split()]
             case ["include", other]:
                 edits |= {edit._replace(cost=0): edit for edit in _read(other).edits}
             case [olds, news, cost, *context]:

@@ -13,7 +13,8 @@ from histnorm.formats.pairs import read_pairs
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.estimation import count_edits, tune_edits, weigh
+from histnorm.normalisers.levenshtein.edits import Profile
+from histnorm.normalisers.levenshtein.estimation import count_edits, tune, weigh
 from histnorm.normalisers.levenshtein.periods import gains
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import prepare
@@ -43,10 +44,14 @@ def estimate(name: str, corpus: Path, credit: str) -> str:
     pairs = prepare(read_pairs(corpus / "train.tsv")).map(str.lower)
     pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
     weights = weigh(pairs)
-    edits = tune_edits(count_edits(weights, _EDITS, _LEAST_WORDS), weights, lexicon, rounds=3)
-    toll = _TOLL_SHARE * fmean(gains(Speller(edits, [lexicon]), pairs.originals[::20]))
-    head = [f"# Character statistics estimated from {credit}.", f"toll\t{toll:.2f}"]
-    return "\n".join([*head, *profiles.rows(edits), ""])
+    profile = tune(Profile(count_edits(weights, _EDITS, _LEAST_WORDS)), weights, lexicon, rounds=3)
+    toll = _TOLL_SHARE * fmean(gains(Speller(profile, [lexicon]), pairs.originals[::20]))
+    head = [
+        f"# Character statistics estimated from {credit}.",
+        f"toll\t{toll:.2f}",
+        f"worth\t{len(weights)}",
+    ]
+    return "\n".join([*head, *profiles.rows(profile.edits), ""])
 
 
 if __name__ == "__main__":

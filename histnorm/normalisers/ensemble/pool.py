@@ -1,0 +1,127 @@
+"""Pooling the candidates of memory, `smt` and `lev`, and describing each by numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+import Levenshtein
+import numpy as np
+
+from histnorm.arrays import Floats, Ints
+from histnorm.normalisers.levenshtein.speller import Speller
+from histnorm.normalisers.memory import Memory
+from histnorm.normalisers.ranking import flatten, least, shares
+from histnorm.normalisers.smt.decoder import Beam
+from histnorm.normalisers.smt.translator import Translator
+from histnorm.strings.lexicon import Listing
+from histnorm.strings.symbols import Sequences
+from histnorm.text.folding import fold
+
+# What a backend is taken to charge, over its best, for a form that it did not propose.
+_ABSENT = 12.0
+# Forms that `smt` thinks this much dearer than its best are not worth describing.
+_MARGIN = 8.0
+_UNLISTED = 22.0
+# Distinct words from which `smt` deserves as much trust as `lev`, before the reranker has its say.
+_SMT_WORTH = 1000
+
+
+class Pool(NamedTuple):
+    """Rows of candidates, in the order of their words."""
+
+    owners: Ints
+    forms: list[str]
+    features: Floats
+
+
+class Members(NamedTuple):
+    memory: Memory
+    translator: Translator
+    speller: Speller
+
+    def tuned(self, weights: Floats, beam: Beam) -> "Members":
+        return self._replace(translator=self.translator.tuned(weights, beam))
+
+    def pool(self, words: Sequence[str]) -> Pool:
+        lowered, folded = [word.lower() for word in words], list(map(fold, words))
+        recalled = list(map(self.memory.recall, words))
+        proposals = [
+            (np.arange(len(words)), folded, np.zeros(len(words))),
+            flatten(recalled),
+            self._translations(lowered),
+            flatten(self.speller.costs(lowered)),
+        ]
+        owners, forms, (staying, seen, smt, lev) = _merge(proposals)
+        seen = np.where(np.isinf(seen), 0, seen)
+        sightings = np.bincount(owners, seen)[owners]
+        best_smt, best_lev = (least(len(words), owners, costs)[owners] for costs in (smt, lev))
+        smt, lev = (
+            np.minimum(costs - best, _ABSENT) for costs, best in ((smt, best_smt), (lev, best_lev))
+        )
+        trust = len(self.memory.forms) / (len(self.memory.forms) + _SMT_WORTH)
+        guess = shares(len(words), owners, trust * smt + (1 - trust) * lev)
+        of_form = self._describe(forms, owners)
+        is_unchanged = staying == 0
+        lengths = np.fromiter(map(len, folded), int)[owners]
+        features = np.column_stack([
+            -np.log((seen + 0.5 * guess) / (sightings + 0.5)),
+            -np.log(guess), np.log1p(seen), seen > 0, np.log1p(sightings), sightings > 0,
+            seen / np.maximum(sightings, 1),
+            smt, smt == _ABSENT, np.exp(-smt), np.minimum(best_smt / (lengths + 1), 5),
+            lev, lev == _ABSENT, np.exp(-lev), np.clip(best_lev, 0, 50),
+            is_unchanged, lengths,
+            np.fromiter(map(len, forms), int) - lengths,
+            np.fromiter(map(Levenshtein.distance, forms, map(folded.__getitem__, owners.tolist())), int),
+            np.array([word[:1].isupper() for word in words])[owners],
+            of_form,
+            of_form[is_unchanged, :4][owners],
+        ])  # fmt: skip
+        return Pool(owners, forms, features.astype(np.float32))
+
+    def _translations(self, words: list[str]) -> tuple[Ints, list[str], Floats]:
+        found = self.translator.n_best(words)
+        costs = self.translator.costs(found)
+        rows = np.flatnonzero(
+            costs < least(len(words), found.owners, costs)[found.owners] + _MARGIN
+        )
+        return found.owners[rows], found.forms.take(rows).strings(), costs[rows]
+
+    def _describe(self, forms: list[str], owners: Ints) -> Floats:
+        """How modern each form is, by the lexicons and the character models."""
+        sequences, marked = Sequences.of(forms), Sequences.marked(forms)
+        general, *others = self.translator.lexicons
+        costs, listings = general.look_up(sequences)
+        own = np.min([lexicon.look_up(sequences)[0] for lexicon in others or [general]], axis=0)
+        costs, own = np.minimum(costs, _UNLISTED), np.minimum(own, _UNLISTED)
+        models = self.translator.modern, self.translator.tables.target
+        compared = [costs, own, *(model.score(marked) for model in models)]
+        return np.column_stack([
+            costs, own, listings > 0, listings == Listing.CAPITALISED.value, costs < _UNLISTED, own < _UNLISTED,
+            *(np.minimum(each - least(owners[-1] + 1, owners, each)[owners], 20) for each in compared),
+        ])  # fmt: skip
+
+
+Proposals = tuple[Ints, list[str], Floats]
+
+
+def _merge(proposals: list[Proposals]) -> tuple[Ints, list[str], list[Floats]]:
+    """The distinct candidates, and each member's value for them, which is infinite for none."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    keys = [
+        owners << 32 | np.fromiter(map(numbers.__getitem__, forms), int, len(forms))
+        for owners, forms, _ in proposals
+    ]
+    distinct, firsts = np.unique(np.concatenate(keys), return_index=True)
+    order = np.lexsort((firsts, distinct >> 32))  # a word's rows must not depend on other words
+    columns = []
+    for own_keys, (_, _, values) in zip(keys, proposals):
+        column = np.full(len(distinct), np.inf)
+        np.minimum.at(column, distinct.searchsorted(own_keys), values)
+        columns.append(column[order])
+    spellings = list(numbers)
+    return (
+        distinct[order] >> 32,
+        [spellings[n] for n in (distinct[order] & 0xFFFFFFFF).tolist()],
+        columns,
+    )
