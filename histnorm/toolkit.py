@@ -6,7 +6,7 @@ from histnorm.languages.sources import CREDIT as WORD_LIST_CREDIT
 from histnorm.languages.sources import builtin_code, frequencies, lemmas
 from histnorm.memo import Memo
 from histnorm.normalisers.base import Cased, Variety, prefer
-from histnorm.normalisers.levenshtein.edits import Edit
+from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.profiles import load as load_profile
 from histnorm.normalisers.levenshtein.speller import Speller
@@ -28,8 +28,9 @@ from histnorm.text.tokens import Batch, Reading
 
 __all__ = [
     "END", "START", "WORD_LIST_CREDIT",
-    "Alignment", "Batch", "Cased", "Edit", "Lexicon", "Memo", "NgramModel", "Pairs", "Reading",
-    "Sentence", "Sequences", "Speller", "State", "Tagged", "TrainedNormaliser", "Variety",
+    "Alignment", "Batch", "Cased", "Edit", "Lexicon", "Memo", "NgramModel", "Pairs", "Profile",
+    "Reading", "Sentence", "Sequences", "Speller", "State", "Tagged", "TrainedNormaliser",
+    "Variety",
     "align", "builtin_code", "builtin_lexicon", "compose", "copy_case", "detect_language", "fold",
     "frequencies", "key_of", "learn_profile", "lemmas", "load_profile", "prefer", "read_state",
     "rebuild", "shorten", "word_pairs", "write_state",
