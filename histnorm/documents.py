@@ -11,6 +11,7 @@ from importlib.metadata import version
 from typing import NamedTuple, Self
 
 from histnorm import __version__, formats, registry
+from histnorm.changes.tally import Tally
 from histnorm.errors import HistnormError, UnclearLanguageError
 from histnorm.files import Source
 from histnorm.formats import detection
@@ -28,6 +29,7 @@ class Part(NamedTuple):
     segment: Segment
     variety: Variety | Segment | None = None
     """The document's, or while that is unknown its first segment, or None if this is the first."""
+    tallied: bool = False
 
 
 class Annotated(NamedTuple):
@@ -35,6 +37,8 @@ class Annotated(NamedTuple):
 
     output: bytes
     variety: Variety
+    tally: Tally
+    """Empty unless the part was to be `tallied`."""
 
 
 Outcome = Annotated | HistnormError
@@ -108,7 +112,9 @@ class Job:
             for at in group:
                 with attempting(at):
                     pipeline.annotate(batches[at], variety)
-                    outcomes[at] = Annotated(self._render(segments[at], batches[at]), variety)
+                    output = self._render(segments[at], batches[at])
+                    tally = Tally.of(batches[at], variety) if parts[at].tallied else Tally()
+                    outcomes[at] = Annotated(output, variety, tally)
         return [outcomes[at] for at in range(len(parts))]
 
     @cached_property

@@ -5,7 +5,9 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import or_
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 import click
@@ -15,6 +17,7 @@ from histnorm.cli import options
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
+    from histnorm.changes.tally import Tally
     from histnorm.normalisers.base import Normaliser
     from histnorm.pipeline import Pipeline
     from histnorm.runs.workers import Workers
@@ -32,7 +35,15 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
     click.option("--model", metavar="MODEL", help="A trained or downloaded normaliser."),
     options.lexicon,
     click.option("--inflections", is_flag=True, help="Also modernise Swedish verb plurals."),
-    click.option("--exceptions", metavar="FILE", help="Your own forms, which always win."),
+    click.option(
+        "--exceptions",
+        multiple=True,
+        metavar="FILE",
+        help="Your own forms or a corrected sheet, which always win.",
+    ),
+    click.option(
+        "--changes", metavar="FILE", help="Also write a sheet to correct: .xlsx, .csv or .tsv."
+    ),
     click.option(
         "--min-confidence",
         type=click.FloatRange(0, 1),
@@ -65,7 +76,8 @@ class Request:
     model: str | None
     lexicon: str | None
     inflections: bool
-    exceptions: str | None
+    exceptions: tuple[str, ...]
+    changes: str | None
     min_confidence: float | None
     read_as: str | None
     write_as: str | None
@@ -107,6 +119,7 @@ class Request:
         if "," in (self.lang or "") and (self.model or method != "lev"):
             raise HistnormError("only lev without a model can choose among several languages")
         backend = registry.find("normaliser", method)
+        tables = [read_exceptions(path, self.encoding) for path in self.exceptions]
         settings = options.accepted(
             backend,
             method,
@@ -114,7 +127,7 @@ class Request:
             period=self.period,
             inflections=self.inflections,
             min_confidence=self.min_confidence,
-            exceptions=self.exceptions and read_exceptions(self.exceptions, self.encoding),
+            exceptions=reduce(or_, tables) if tables else None,
             lexicon=self.lexicon and read_lexicon(self.lexicon, self.encoding),
         )
         normaliser: Normaliser = (
@@ -139,15 +152,17 @@ class Request:
 
         normaliser, path = pipeline.normaliser, self.output or "-"
         inputs = find(self.files, self.include, path)
-        others = list(filter(None, [self.model, self.exceptions, self.lexicon, *also_read]))
-        options.refuse_to_overwrite(path, [*(each.path for each in inputs), *others])
+        others = list(filter(None, [self.model, *self.exceptions, self.lexicon, *also_read]))
+        read = [*(each.path for each in inputs), *others]
+        options.refuse_to_overwrite(path, read)
+        audit = self._audit(Path(self.changes), normaliser, read) if self.changes else None
 
         lang = self.lang or (normaliser.lang if normaliser else None)
         several = "," in (lang or "")
         skip = tuple(name for names in self.skip for name in names.split(","))
         chosen = Options(column, skip, self.choice, None if several else lang)
         job = Job(pipeline, self.read_as, self.write_as, chosen, several or self._to_folder)
-        run = Run(job, inputs, self.encoding)
+        run = Run(job, inputs, self.encoding, audit)
         if normaliser and normaliser.learns_from == "text" and not self.model:
             normaliser.fit(cast(Any, run.sentences()))
 
@@ -162,6 +177,27 @@ class Request:
         is_long = self._to_folder or sum(each.size or 0 for each in inputs) > _LONG_BYTES
         has_room = _is_terminal(sys.stderr) and not (path == "-" and _is_terminal(sys.stdout))
         run.write(output, self._workers(), show_progress=is_long and has_room)
+
+    def _audit(
+        self, path: Path, normaliser: "Normaliser | None", read: list[str]
+    ) -> Callable[["Tally"], None]:
+        """What writes the sheet after the run. What would keep it from that fails now."""
+        from histnorm.changes.ranking import worth_checking
+        from histnorm.formats import sheet
+
+        if not normaliser:
+            raise HistnormError("--changes needs a normaliser; name one with --method or --model")
+        options.refuse_to_overwrite(self.changes, read)
+        options.refuse_to_overwrite(self.output or "-", [self.changes])
+        output = Path(self.output or "-").resolve()
+        if path.resolve() == output:
+            raise HistnormError(f"{path}: this is also the output; give --changes another name")
+        if self._to_folder and path.resolve().parent == output:
+            output.mkdir(parents=True, exist_ok=True)
+        sheet.check_writable(path)
+        if self.resume and self._to_folder:
+            log.info("for --changes, the files that were done before are read again")
+        return lambda tally: sheet.write(path, worth_checking(tally, normaliser))
 
     @cached_property
     def _to_folder(self) -> bool:

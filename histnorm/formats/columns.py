@@ -11,7 +11,7 @@ class Column(Enum):
     COUNT = "count counts frequency freq antal frekvens anzahl häufigkeit fréquence"
     CONFIDENCE = "confidence"
     TAG = "tag tags pos upos xpos postag tagg ordklass wortart étiquette"
-    CORRECTION = "correction"
+    CORRECTION = "correction corrections"
     SUGGESTION = "suggestion"
     NORM = (
         "normalised normalized normalisation normalization norm normal modern modernised "
@@ -37,3 +37,11 @@ def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names a column of words and one of another kind. `word⇥NN` does not."""
     kinds = set(map(Column.named, cells)) - {None}
     return len(kinds) > 1 and bool(kinds & {Column.WORD, Column.NORM})
+
+
+def is_sheet_header(cells: Sequence[str]) -> bool:
+    """Whether a row heads a correction sheet, rather than pairs with a column of remarks."""
+    kinds = set(map(Column.named, cells))
+    return Column.WORD in kinds and (
+        Column.SUGGESTION in kinds if Column.NORM in kinds else Column.CORRECTION in kinds
+    )

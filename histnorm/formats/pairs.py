@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from histnorm.files import PathLike, Source, sha256
-from histnorm.formats import tables
+from histnorm.formats import sheet, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import input_format
 from histnorm.text.pairs import Pairs
@@ -11,7 +11,10 @@ from histnorm.text.word_alignment import by_word
 
 
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
-    """Read pairs of words from a table or from TEI. Rows that are sentences are aligned by word."""
+    """Read pairs of words from a table or from TEI. Rows that are sentences are aligned by word.
+
+    A correction sheet gives only `corrections`.
+    """
     source = Source(path, encoding)
     if input_format(source) == "tei":
         from histnorm.formats.tei.training import edited_pairs
@@ -26,8 +29,11 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
 
 
 def _table_pairs(source: Source) -> Pairs:
+    table = tables.read(source)
+    if (corrections := sheet.corrections(source, table)) is not None:
+        return Pairs(corrections=corrections)
     pairs, unusable = Pairs(), []
-    for line, cells in tables.rows(source, Column.WORD, Column.NORM):
+    for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
         if not cells:
             pairs.breaks.append(len(pairs))
         elif len(cells) > 1 and cells[0] and cells[1]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from histnorm.errors import HistnormError
 from histnorm.files import Source
-from histnorm.formats.columns import Column, is_header
+from histnorm.formats.columns import Column, is_header, is_sheet_header
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +48,15 @@ def read(source: Source) -> Table:
 
 
 def rows(source: Source, *wanted: Column) -> Iterator[Row]:
+    return select(source, read(source), *wanted)
+
+
+def select(source: Source, table: Table, *wanted: Column) -> Iterator[Row]:
     """The rows of data. Under a header they have just the `wanted` columns, found by name.
 
     A `COUNT` is wanted only if there is one.
     """
-    header, body = read(source)
+    header, body = table
     if not (header and wanted):
         return iter(body)
     kinds = list(map(Column.named, header.cells))
@@ -104,9 +108,14 @@ def _without_title(source: Source, body: list[Row]) -> Table:
 
 
 def _text_rows(source: Source) -> Iterator[Row]:
-    """Between tabs a `"` is an ordinary character, unless every row is quoted, as R does it."""
+    """Between tabs a `"` is an ordinary character, except in a correction sheet, which
+    spreadsheets save, or if every row is quoted, as R does it."""
     lines = _LINE_END.split(source.text())
-    if source.suffix == ".csv" or all(map(_QUOTED.match, filter(str.strip, lines))):
+    if (
+        source.suffix == ".csv"
+        or any(is_sheet_header(line.split("\t")) for line in lines[:_TOP])
+        or all(map(_QUOTED.match, filter(str.strip, lines)))
+    ):
         return _csv_rows(source, [line.rstrip(" ") + "\n" for line in lines])
     return (_row(line, text.split("\t")) for line, text in enumerate(lines, 1))
 
@@ -153,4 +162,6 @@ def _workbook_rows(source: Source) -> Iterator[Row]:
 def _cell_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
     return "" if value is None else str(value)

@@ -5,16 +5,19 @@ from collections import Counter
 
 from histnorm.errors import HistnormError
 from histnorm.files import PathLike, Source
-from histnorm.formats import tables
+from histnorm.formats import sheet, tables
 from histnorm.formats.columns import Column
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
-    """Read `original⇥normalised`. A word alone on its line is to stay as it is."""
+    """Read a correction sheet, or `original⇥normalised`, where a word alone is to stay as it is."""
     source, exceptions = Source(path, encoding), {}
-    for line, cells in tables.rows(source, Column.WORD, Column.NORM):
+    table = tables.read(source)
+    if (corrections := sheet.corrections(source, table)) is not None:
+        return corrections
+    for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
         if len(cells) > 2 or (cells and not cells[0]) or (len(cells) == 1 and " " in cells[0]):
             raise HistnormError(f"{source.name}:{line}: expected a word, or original⇥normalised")
         if cells:

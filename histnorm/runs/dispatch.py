@@ -25,6 +25,7 @@ class Document:
 
     input: Input
     encoding: str
+    tallied: bool
     segments: Iterable[Segment] = ()
     read_as: str = ""
     write_as: str = ""
@@ -85,7 +86,7 @@ def _parts(document: Document) -> Iterator[Part]:
         for segment in document.segments:
             if document.error:
                 break
-            yield Part(segment, document.variety or first)
+            yield Part(segment, document.variety or first, document.tallied)
             first = first or segment
     except HistnormError as error:
         document.error = error

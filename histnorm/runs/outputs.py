@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from itertools import chain
@@ -113,7 +114,7 @@ class Mirror(Output):
 
     def write(self, document: Document, pieces: Iterable[bytes]) -> None:
         if document.error or document.done_before:
-            list(pieces)
+            deque(pieces, maxlen=0)
             return
         target, digest = self._folder / document.target, hashlib.sha256()
         if target.parent not in self._made:

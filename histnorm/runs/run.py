@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from histnorm import formats
+from histnorm.changes.tally import Tally
 from histnorm.documents import UNCLEAR, Annotated, Job
 from histnorm.errors import HistnormError
 from histnorm.files import Source
@@ -22,12 +23,21 @@ Advance = Callable[[int], None]
 
 
 class Run:
-    """Takes inputs through a job to an output. Only this process reads and writes files."""
+    """Takes inputs through a job to an output. Only this process reads and writes files.
 
-    def __init__(self, job: Job, inputs: Sequence[Input], encoding: str) -> None:
-        self._job, self._inputs, self._encoding = job, inputs, encoding
+    `audit` gets the tally of the files that have an output, also of those that were done before.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        inputs: Sequence[Input],
+        encoding: str,
+        audit: Callable[[Tally], None] | None = None,
+    ) -> None:
+        self._job, self._inputs, self._encoding, self._audit = job, inputs, encoding, audit
         self._piped: dict[Input, tuple[str, list[Segment]]] = {}
-        self._tally = Counter[str]()
+        self._files = Counter[str]()
 
     def sentences(self) -> Iterator[list[str]]:
         """The inputs' text, for a normaliser that learns from it before the run."""
@@ -44,15 +54,16 @@ class Run:
     def write(self, output: Output, workers: Workers, show_progress: bool) -> None:
         """Unless the output is all or nothing, bad files are named, and the error comes last."""
         documents = (self._document(each, output) for each in self._inputs)
-        failures = 0
+        failures, total = 0, Tally()
         with (
             output.opened(),
             _progress(sum(each.size or 0 for each in self._inputs), show_progress) as advance,
             closing(dispatch(self._job, documents, workers)) as annotated,
         ):
             for document, segments in annotated:
+                tally, size = Tally(), document.input.size or 0
                 try:
-                    output.write(document, _pieces(segments, document.input.size or 0, advance))
+                    output.write(document, _pieces(segments, tally, size, advance))
                 except HistnormError as error:
                     if output.all_or_nothing:
                         raise
@@ -60,9 +71,12 @@ class Run:
                     failures += 1
                     log.error("%s", error)
                 else:
+                    total.add(tally)
                     self._report(document, briefly=isinstance(output, Mirror))
-        for what, files in sorted(self._tally.items()):
+        for what, files in sorted(self._files.items()):
             log.info("%s: %s", what, f"{files:,} file" + "s" * (files > 1))
+        if self._audit and failures < len(self._inputs):
+            self._audit(total)
         if failures:
             raise HistnormError(f"{failures:,} of {len(self._inputs):,} files failed")
 
@@ -74,12 +88,12 @@ class Run:
         return read_as, formats.module(read_as).segments(source, self._job.options)
 
     def _document(self, input: Input, output: Output) -> Document:
-        document = Document(input, self._encoding)
+        document = Document(input, self._encoding, tallied=bool(self._audit))
         try:
             document.read_as, segments = self._open(input)
             document.write_as = self._job.output_format(document.read_as)
             output.admit(document)
-            document.segments = () if document.done_before else segments
+            document.segments = () if document.done_before and not self._audit else segments
         except HistnormError as error:
             document.error = error
         return document
@@ -95,12 +109,15 @@ class Run:
             if not briefly and variety.lang != normaliser.lang:
                 log.info("%s: %s", name, described)
         if briefly:
-            self._tally["done before" if document.done_before else described] += 1
+            self._files["done before" if document.done_before else described] += 1
 
 
-def _pieces(segments: Iterable[Annotated], size: int, advance: Advance) -> Iterator[bytes]:
+def _pieces(
+    segments: Iterable[Annotated], tally: Tally, size: int, advance: Advance
+) -> Iterator[bytes]:
     try:
         for segment in segments:
+            tally.add(segment.tally)
             yield segment.output
             advance(step := min(size, SEGMENT_SIZE))
             size -= step

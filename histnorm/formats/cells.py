@@ -1,0 +1,83 @@
+"""Writing tables that a spreadsheet program shows as they are, and undoing what that takes."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import BinaryIO
+
+Cells = Sequence[str | float]
+
+WORKBOOK_ROWS = 1 << 20
+"""The most that Excel and LibreOffice open."""
+
+# A spreadsheet reads these as TRUE and FALSE, each in its own language.
+_TRUTHS = (
+    "true false sant falskt sand falsk sann usann tosi epätosi wahr falsch waar onwaar vrai faux "
+    "vero falso verdadero verdadeiro igaz hamis prawda fałsz pravda nepravda истина ложь"
+)
+# The start of a formula or an error, a truth, or what may be a number, a date or a time.
+_CONVERTIBLE = re.compile(
+    rf"'*(?:[-=+@#＝＋－＠]|(?:{_TRUTHS.replace(' ', '|')})$|[^\[]*\d[^\[]*$)", re.IGNORECASE
+)
+# What XML cannot hold is written `_x001F_` in a workbook, and so is the `_` of such a code.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_CODE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
+
+
+def write_text(file: BinaryIO, separator: str, rows: Iterable[Cells]) -> None:
+    """CSV or TSV. The byte-order mark makes Excel read it as UTF-8."""
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    if separator == ",":  # LibreOffice also divides at a bare semicolon
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    else:
+        writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(_shielded, row) for row in rows)
+    text.detach()
+
+
+def write_workbook(
+    file: BinaryIO, title: str, columns: Mapping[str, tuple[int, str]], rows: Sequence[Cells]
+) -> None:
+    """`columns` has each one's width and number format, which holds for what is typed too."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(title)
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(rows) + 1}"
+    sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
+    header, cells = [], []
+    for number, (name, (width, number_format)) in enumerate(columns.items(), 1):
+        header.append(WriteOnlyCell(sheet, name))
+        header[-1].font = Font(name="Calibri", size=11, bold=True)
+        cells.append(WriteOnlyCell(sheet))
+        column = sheet.column_dimensions[get_column_letter(number)]
+        column.width = width
+        column.number_format = cells[-1].number_format = number_format
+        if number_format != "@":
+            cells[-1].alignment = Alignment(horizontal="right", indent=2)
+    sheet.append(header)
+    for row in rows:
+        for cell, value in zip(cells, row):
+            if isinstance(value, str):
+                cell.value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value) or None
+                cell.data_type = "s"  # never a formula or an error
+            else:
+                cell.value = value
+        sheet.append(cells)
+    book.save(file)
+
+
+def as_written(cell: str) -> str:
+    """The text that a cell stands for, also after it was saved in the other kind of file."""
+    cell = _CODE.sub(lambda found: chr(int(found[1], 16)), cell)
+    return cell.removeprefix("'") if _CONVERTIBLE.match(cell) else cell
+
+
+def _shielded(cell: str | float) -> str | float:
+    """Quotes do not keep a spreadsheet from converting a cell, but an apostrophe does."""
+    return "'" + cell if isinstance(cell, str) and _CONVERTIBLE.match(cell) else cell

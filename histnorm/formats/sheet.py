@@ -1,0 +1,154 @@
+"""The correction sheet: written by a run, filled in by a person, and read back."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from histnorm.errors import HistnormError
+from histnorm.files import Source, replacing
+from histnorm.formats import cells, tables
+from histnorm.formats.columns import Column, is_sheet_header
+from histnorm.text.case import copy_case
+
+log = logging.getLogger(__name__)
+
+# Each column's width and number format in a workbook. `@` is text.
+_COLUMNS = {
+    "original": (20, "@"),
+    "suggestion": (20, "@"),
+    "count": (11, "0"),
+    "confidence": (14, "0.00"),
+    "context": (72, "@"),
+    "correction": (22, "@"),
+}
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_LOCKS = {"~${}": "Excel", ".~lock.{}#": "LibreOffice"}
+# What a spreadsheet leaves of text that it took for a time, a date or a formula.
+_CONVERTED = re.compile(
+    r"\d\d:\d\d:\d\d(?: [AP]M)?|\d{4}-\d\d-\d\d(?: [\d:]{8})?|\d\d?-[A-Z][a-z]{2}|\d\d/\d\d/\d{2,4}"
+    r"|\d+ days?, [\d:]+|#(?:[^\W\d]|/|0)+[?!]|#N/A|Err:\d{3}"
+)
+_FIGURES = re.compile(r"\d+\t(?:[01](?:[.,]\d+)?)\t.*\[")
+
+
+class Change(NamedTuple):
+    """A row of the sheet, before it is corrected."""
+
+    original: str
+    suggestion: str
+    occurrences: int
+    confidence: float
+    context: str
+
+
+def corrections(source: Source, table: tables.Table) -> dict[str, str] | None:
+    """The rows that were filled in, or None if the table is not a correction sheet."""
+    if not _is_sheet(source, table):
+        return None
+    found: dict[str, tuple[str, int]] = {}
+    for line, row in _corrected(source, table):
+        place = f"{source.name}:{line}"
+        if not row[0]:
+            raise HistnormError(f"{place}: the correction {row[1]!r} has no original")
+        original, form = map(cells.as_written, row)
+        for cell in filter(_CONVERTED.fullmatch, row if original != form else ()):
+            raise HistnormError(
+                f"{place}: the spreadsheet has turned a word into {cell}; "
+                "type it again with an apostrophe in front"
+            )
+        if form.islower():
+            form = copy_case(original, form)
+        other, other_line = found.setdefault(original, (form, line))
+        if other != form:
+            raise HistnormError(
+                f"{place}: {original!r} is corrected to {form!r}, but to {other!r} in row "
+                f"{other_line}; keep one of them"
+            )
+    if not found:
+        log.warning("%s: nothing is written in the column `correction` yet", source.name)
+    return {original: form for original, (form, _) in found.items()}
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a place where a sheet cannot be written, or would destroy somebody's work."""
+    if path.suffix.lower() not in (".xlsx", *_SEPARATORS):
+        raise HistnormError(f"{path}: the name of a sheet must end in .xlsx, .csv or .tsv")
+    for pattern, program in _LOCKS.items():
+        if (lock := path.with_name(pattern.format(path.name))).exists():
+            raise HistnormError(
+                f"{path}: this is open in {program}; close it or choose another name "
+                f"(if it is closed, delete {lock})"
+            )
+    try:
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise HistnormError(f"{path}: {error.strerror}") from None
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise HistnormError(f"{path}: this is not a file; choose another name")
+    try:
+        path.open("ab").close()
+    except OSError:
+        raise HistnormError(
+            f"{path}: this is locked or read-only; close it or choose another name"
+        ) from None
+    if path.stat().st_size and (work := _work_in(Source(path))):
+        raise HistnormError(f"{path}: {work}, so it is not overwritten; choose another name")
+
+
+def write(path: Path, changes: Sequence[Change]) -> None:
+    """If the file was opened or filled in while the run went on, the sheet goes beside it."""
+    try:
+        check_writable(path)
+    except HistnormError as error:
+        log.warning("%s", error)
+        spares = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+        path = next(spare for spare in spares if not spare.exists())
+    rows = [(*change, "") for change in changes]
+    with replacing(path) as file:
+        if separator := _SEPARATORS.get(path.suffix.lower()):
+            cells.write_text(file, separator, [list(_COLUMNS), *rows])
+        else:
+            if len(rows) >= cells.WORKBOOK_ROWS:
+                log.warning("%s: a workbook cannot hold all %d rows; a .tsv can", path, len(rows))
+                del rows[cells.WORKBOOK_ROWS - 1 :]
+            cells.write_workbook(file, "changes", _COLUMNS, rows)
+    log.info("%s: %s to check", path, f"{len(rows):,} word" + "s" * (len(rows) != 1))
+
+
+def _is_sheet(source: Source, table: tables.Table) -> bool:
+    """A sheet that has lost its header must not pass for pairs: its suggestions are not gold."""
+    if table.header:
+        return is_sheet_header(table.names)
+    line, first = next((row for row in table.rows if row.cells), tables.Row(0, []))
+    if _FIGURES.match("\t".join(first[2:])):
+        raise HistnormError(
+            f"{source.name}:{line}: a correction sheet must begin with its header: "
+            + ", ".join(_COLUMNS)
+        )
+    return False
+
+
+def _work_in(source: Source) -> str | None:
+    """What an existing file has that no run wrote."""
+    with suppress(HistnormError):
+        table = tables.read(source)
+        if is_sheet_header(table.names):
+            if _corrected(source, table):
+                return "this sheet has corrections"
+            has_notes = any(len(row) > len(Change._fields) for _, row in table.rows)
+            edited = has_notes or table.names != list(_COLUMNS)
+            return "this sheet has been edited" if edited else None
+    return "this cannot be read as a correction sheet"
+
+
+def _corrected(source: Source, table: tables.Table) -> Sequence[tables.Row]:
+    """The rows that have a correction, with that and their original."""
+    rows = tables.select(source, table, Column.WORD, Column.CORRECTION)
+    return [row for row in rows if len(row.cells) > 1]
