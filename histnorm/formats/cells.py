@@ -63,11 +63,9 @@ def write_workbook(
     sheet.append(header)
     for row in rows:
         for cell, value in zip(cells, row):
+            cell.value = _for_workbook(value) if isinstance(value, str) else value
             if isinstance(value, str):
-                cell.value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value) or None
                 cell.data_type = "s"  # never a formula or an error
-            else:
-                cell.value = value
         sheet.append(cells)
     book.save(file)
 
@@ -81,3 +79,9 @@ def as_written(cell: str) -> str:
 def _shielded(cell: str | float) -> str | float:
     """Quotes do not keep a spreadsheet from converting a cell, but an apostrophe does."""
     return "'" + cell if isinstance(cell, str) and _CONVERTIBLE.match(cell) else cell
+
+
+def _for_workbook(text: str) -> str | None:
+    """Text needs no apostrophe here, unless its own would be taken for one."""
+    text = str(_shielded(text)) if text.startswith("'") else text
+    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None

@@ -13,7 +13,7 @@ from histnorm.text.word_alignment import by_word
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
     """Read pairs of words from a table or from TEI. Rows that are sentences are aligned by word.
 
-    A correction sheet gives only `corrections`.
+    A correction sheet gives `corrections`, and no running text.
     """
     source = Source(path, encoding)
     if input_format(source) == "tei":
@@ -30,8 +30,8 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
 
 def _table_pairs(source: Source) -> Pairs:
     table = tables.read(source)
-    if (corrections := sheet.corrections(source, table)) is not None:
-        return Pairs(corrections=corrections)
+    if sheet.is_sheet(source, table):
+        return Pairs(corrections=sheet.corrections(source, table), unlabelled=sheet.sample(table))
     pairs, unusable = Pairs(), []
     for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
         if not cells:

@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from histnorm.errors import HistnormError
 from histnorm.files import Source, replacing
 from histnorm.formats import cells, tables
@@ -33,6 +35,8 @@ _CONVERTED = re.compile(
     r"\d\d:\d\d:\d\d(?: [AP]M)?|\d{4}-\d\d-\d\d(?: [\d:]{8})?|\d\d?-[A-Z][a-z]{2}|\d\d/\d\d/\d{2,4}"
     r"|\d+ days?, [\d:]+|#(?:[^\W\d]|/|0)+[?!]|#N/A|Err:\d{3}"
 )
+# Rows whose contexts tell the language and the period. Each has about a dozen words.
+_SAMPLE_ROWS = 200
 _FIGURES = re.compile(r"\d+\t(?:[01](?:[.,]\d+)?)\t.*\[")
 
 
@@ -46,10 +50,21 @@ class Change(NamedTuple):
     context: str
 
 
-def corrections(source: Source, table: tables.Table) -> dict[str, str] | None:
-    """The rows that were filled in, or None if the table is not a correction sheet."""
-    if not _is_sheet(source, table):
-        return None
+def is_sheet(source: Source, table: tables.Table) -> bool:
+    """A sheet that has lost its header must not pass for pairs: its suggestions are not gold."""
+    if table.header:
+        return is_sheet_header(table.names)
+    line, first = next((row for row in table.rows if row.cells), tables.Row(0, []))
+    if _FIGURES.match("\t".join(first[2:])):
+        raise HistnormError(
+            f"{source.name}:{line}: a correction sheet must begin with its header: "
+            + ", ".join(_COLUMNS)
+        )
+    return False
+
+
+def corrections(source: Source, table: tables.Table) -> dict[str, str]:
+    """The rows that were filled in. A lower-case correction gets the capitals of its original."""
     found: dict[str, tuple[str, int]] = {}
     for line, row in _corrected(source, table):
         place = f"{source.name}:{line}"
@@ -72,6 +87,13 @@ def corrections(source: Source, table: tables.Table) -> dict[str, str] | None:
     if not found:
         log.warning("%s: nothing is written in the column `correction` yet", source.name)
     return {original: form for original, (form, _) in found.items()}
+
+
+def sample(table: tables.Table) -> list[str]:
+    """Words of the text that the sheet was made from: those in the contexts of its first rows."""
+    at = table.names.index("context") if "context" in table.names else 0
+    passages = (row[at] for _, row in table.rows[:_SAMPLE_ROWS] if at < len(row))
+    return regex.findall(r"[\p{L}\p{M}]+", " ".join(passages))
 
 
 def check_writable(path: Path) -> None:
@@ -120,19 +142,6 @@ def write(path: Path, changes: Sequence[Change]) -> None:
                 del rows[cells.WORKBOOK_ROWS - 1 :]
             cells.write_workbook(file, "changes", _COLUMNS, rows)
     log.info("%s: %s to check", path, f"{len(rows):,} word" + "s" * (len(rows) != 1))
-
-
-def _is_sheet(source: Source, table: tables.Table) -> bool:
-    """A sheet that has lost its header must not pass for pairs: its suggestions are not gold."""
-    if table.header:
-        return is_sheet_header(table.names)
-    line, first = next((row for row in table.rows if row.cells), tables.Row(0, []))
-    if _FIGURES.match("\t".join(first[2:])):
-        raise HistnormError(
-            f"{source.name}:{line}: a correction sheet must begin with its header: "
-            + ", ".join(_COLUMNS)
-        )
-    return False
 
 
 def _work_in(source: Source) -> str | None:

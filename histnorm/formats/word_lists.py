@@ -15,8 +15,8 @@ def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     """Read a correction sheet, or `original⇥normalised`, where a word alone is to stay as it is."""
     source, exceptions = Source(path, encoding), {}
     table = tables.read(source)
-    if (corrections := sheet.corrections(source, table)) is not None:
-        return corrections
+    if sheet.is_sheet(source, table):
+        return sheet.corrections(source, table)
     for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
         if len(cells) > 2 or (cells and not cells[0]) or (len(cells) == 1 and " " in cells[0]):
             raise HistnormError(f"{source.name}:{line}: expected a word, or original⇥normalised")

@@ -2,16 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
 from histnorm.errors import HistnormError
+from histnorm.languages.detection import detect
 from histnorm.normalisers.base import Normaliser, Variety, listed_form
 from histnorm.normalisers.casing import Casing
 from histnorm.normalisers.guards import LONGEST_WORD
 from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
 from histnorm.normalisers.memory import Counts, Memory
 from histnorm.store import State
+from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading
@@ -24,6 +27,7 @@ class TrainedNormaliser(Normaliser):
     """A subclass learns and proposes lower-case spellings; the rest is done here.
 
     A document is of the `trained` period, unless it is plainly `modern` or `period` says so.
+    Only running text shows what an old document is bound to have, so corrections cannot tell that.
     """
 
     def __init__(
@@ -35,6 +39,7 @@ class TrainedNormaliser(Normaliser):
         self._casing = Casing({}, [])
         self._joins: Joins = {}
         self._corrections: dict[str, str] = {}
+        self._has_text = False
 
     @abstractmethod
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
@@ -55,21 +60,27 @@ class TrainedNormaliser(Normaliser):
     def begin(self, rows: Iterable[tuple[str, str]]) -> Pairs:
         """Learn what all backends share, and return the pairs as they see them."""
         pairs = prepare(rows)
+        corrections, of_text = pairs.corrections, Memory.of(pairs)
+        # What the text shows already would teach nothing, and only unsettle the tuning.
+        news = {old: new for old, new in corrections.items() if not _agrees(of_text, old, new)}
+        pairs = replace(pairs, corrections=news)
         words = pairs.with_corrections()
+        if pairs.unlabelled and not (pairs or self.lang):
+            self.lang = detect(pairs.unlabelled)
         self.gather_lexicons(words)
-        of_text = Memory.of(pairs)
-        self.memory = Memory.of(words) if pairs.corrections else of_text
+        self.memory = Memory.of(words) if news else of_text
+        self._has_text = bool(pairs)
         self._casing = Casing.learn(pairs, self.classify)
         self._joins = learn_joins(words)
-        # Where the text agrees with a correction, it also knows the contexts that want another form.
+        # Where the text agrees and has other forms too, it knows the contexts that want them.
         self._corrections = {
             old: new
-            for old, new in pairs.corrections.items()
-            if len(counts := of_text.recall(old)) < 2 or new.lower() != remembered(counts)[0].form
+            for old, new in corrections.items()
+            if old in news or len(of_text.recall(old)) < 2 or not self._gives_case(old, new)
         }
         self.provenance |= {
             "pairs": len(pairs),
-            "corrections": len(pairs.corrections),
+            "corrections": len(corrections),
             "files": pairs.files,
         }
         self.forget()
@@ -79,7 +90,7 @@ class TrainedNormaliser(Normaliser):
         if not self.memory.forms:
             raise self.needs_training()
         modern = self.period == MODERN or (
-            self.period != TRAINED and self.memory.finds_modern(sample)
+            self.period != TRAINED and self._has_text and self.memory.finds_modern(sample)
         )
         return Variety(self.lang, MODERN if modern else TRAINED)
 
@@ -131,12 +142,19 @@ class TrainedNormaliser(Normaliser):
             "casing": self._casing,
             "joins": self._joins,
             "corrections": self._corrections,
+            "has_text": self._has_text,
         }
 
     def restore(self, state: State) -> None:
         self.memory = Memory(state["memory"])
         self._casing = Casing(**state["casing"])
         self._joins, self._corrections = state["joins"], state["corrections"]
+        self._has_text = state["has_text"]
+
+    def _gives_case(self, old: str, new: str) -> bool:
+        """Whether the form would get these capitals without being told."""
+        (cased,) = self._casing.apply([old], [[Candidate(new.lower())]], self.classify)
+        return new in (copy_case(old, new.lower()), cased[0].form)
 
 
 def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
@@ -148,6 +166,12 @@ def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
     if not (pairs or pairs.corrections):
         raise HistnormError("there are no pairs to learn from")
     return pairs
+
+
+def _agrees(memory: Memory, old: str, new: str) -> bool:
+    """Whether no form of the word is commoner than this one."""
+    counts = memory.recall(old)
+    return counts.get(new.lower()) == max(counts.values(), default=0)
 
 
 def remembered(counts: Counts) -> list[Candidate]:

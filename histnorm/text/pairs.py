@@ -18,6 +18,8 @@ class Pairs:
     """The SHA-256 of each file that they were read from, by its name."""
     corrections: dict[str, str] = field(default_factory=dict)
     """A user's forms for single words. They are not part of the text, and win a conflict."""
+    unlabelled: list[str] = field(default_factory=list)
+    """Words from around those that were corrected. They show only the language and the period."""
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -45,6 +47,7 @@ class Pairs:
             sorted({*self.breaks, *shifted} - {0}),
             self.files | other.files,
             self.corrections | other.corrections,
+            self.unlabelled + other.unlabelled,
         )
 
     def with_corrections(self) -> "Pairs":
