@@ -13,7 +13,7 @@ from histnorm.formats.sheet import Change
 from histnorm.normalisers.base import Normaliser, listed_form
 from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.lexical import LexicalNormaliser
-from histnorm.normalisers.trained import MODERN
+from histnorm.normalisers.trained import MODERN, TrainedNormaliser
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import compose
 
@@ -51,14 +51,19 @@ class _Word(NamedTuple):
 
 
 def worth_checking(tally: Tally, normaliser: Normaliser) -> list[Change]:
-    """Every word that was changed or is doubtful, those that are likely to gain most first."""
+    """Every word that was changed or is doubtful, those that are likely to gain most first.
+
+    A word that the user has settled gains nothing, so it comes last, and only if it was changed.
+    """
     words = list(_words(tally))
     composed = [compose(word.text) for word in words]
     changed = np.array([word.changed for word in words], bool)
+    corrections = normaliser.corrections if isinstance(normaliser, TrainedNormaliser) else {}
+    settled = corrections | normaliser.exceptions
     is_open = np.array(
         [
             (word.changed or not (is_guarded(text) or word.example.variety.period == MODERN))
-            and not (normaliser.exceptions and listed_form(normaliser.exceptions, text))
+            and not (settled and listed_form(settled, text))
             for word, text in zip(words, composed)
         ],
         bool,

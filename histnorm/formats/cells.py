@@ -59,7 +59,7 @@ def write_workbook(
         column.width = width
         column.number_format = cells[-1].number_format = number_format
         if number_format != "@":
-            cells[-1].alignment = Alignment(horizontal="right", indent=2)
+            header[-1].alignment = cells[-1].alignment = Alignment(horizontal="center")
     sheet.append(header)
     for row in rows:
         for cell, value in zip(cells, row):

@@ -42,6 +42,5 @@ def is_header(cells: Sequence[str]) -> bool:
 def is_sheet_header(cells: Sequence[str]) -> bool:
     """Whether a row heads a correction sheet, rather than pairs with a column of remarks."""
     kinds = set(map(Column.named, cells))
-    return Column.WORD in kinds and (
-        Column.SUGGESTION in kinds if Column.NORM in kinds else Column.CORRECTION in kinds
-    )
+    is_corrected = Column.CORRECTION in kinds and Column.NORM not in kinds
+    return Column.WORD in kinds and (Column.SUGGESTION in kinds or is_corrected)

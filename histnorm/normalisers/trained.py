@@ -15,6 +15,7 @@ from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
 from histnorm.normalisers.memory import Counts, Memory
 from histnorm.store import State
 from histnorm.text.case import copy_case
+from histnorm.strings.symbols import END
 from histnorm.text.folding import compose, fold
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading
@@ -38,7 +39,7 @@ class TrainedNormaliser(Normaliser):
         self.memory = Memory({})
         self._casing = Casing({}, [])
         self._joins: Joins = {}
-        self._corrections: dict[str, str] = {}
+        self.corrections: dict[str, str] = {}
         self._has_text = False
 
     @abstractmethod
@@ -73,7 +74,7 @@ class TrainedNormaliser(Normaliser):
         self._casing = Casing.learn(pairs, self.classify)
         self._joins = learn_joins(words)
         # Where the text agrees and has other forms too, it knows the contexts that want them.
-        self._corrections = {
+        self.corrections = {
             old: new
             for old, new in corrections.items()
             if old in news or len(of_text.recall(old)) < 2 or not self._gives_case(old, new)
@@ -100,8 +101,8 @@ class TrainedNormaliser(Normaliser):
             found = [[Candidate(fold(word))] for word in words]
         else:
             found = self._casing.apply(words, self.spellings(words, variety), self.classify)
-        for index, word in enumerate(words if self._corrections else ()):
-            if form := listed_form(self._corrections, word):
+        for index, word in enumerate(words if self.corrections else ()):
+            if form := listed_form(self.corrections, word):
                 found[index] = [Candidate(form)]
         return found
 
@@ -141,14 +142,14 @@ class TrainedNormaliser(Normaliser):
             "memory": self.memory.forms,
             "casing": self._casing,
             "joins": self._joins,
-            "corrections": self._corrections,
+            "corrections": self.corrections,
             "has_text": self._has_text,
         }
 
     def restore(self, state: State) -> None:
         self.memory = Memory(state["memory"])
         self._casing = Casing(**state["casing"])
-        self._joins, self._corrections = state["joins"], state["corrections"]
+        self._joins, self.corrections = state["joins"], state["corrections"]
         self._has_text = state["has_text"]
 
     def _gives_case(self, old: str, new: str) -> bool:
@@ -161,7 +162,9 @@ def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
     """Word pairs as backends see them."""
     pairs = by_word(rows)
     pairs = pairs.map(cache(lambda word: compose(word.strip()))).where(
-        lambda old, new: 0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD
+        lambda old, new: (
+            0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD and min(old + new) > END
+        )
     )
     if not (pairs or pairs.corrections):
         raise HistnormError("there are no pairs to learn from")

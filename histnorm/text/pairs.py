@@ -56,6 +56,11 @@ class Pairs:
         rows.breaks = list(range(1, len(rows)))
         return replace(self + rows, corrections={}) if rows else self
 
+    def sample(self) -> list[str]:
+        """Old words to tell the period by. Where they are few, the `unlabelled` ones help."""
+        originals = [*self.originals, *self.corrections]
+        return originals + self.unlabelled if len(originals) < len(self.unlabelled) else originals
+
     def map(self, respell: Callable[[str], str]) -> "Pairs":
         """The pairs with a function applied to both sides."""
         originals, moderns = list(map(respell, self.originals)), list(map(respell, self.moderns))

@@ -61,7 +61,9 @@ def test_a_cluster_writes_the_same_bytes_though_its_only_worker_is_killed(
     assert given[1:] == [log.count("Removing Worker plugin histnorm") for log in logs[1:]]
 
     book = "in/2/book.txt"
-    assert normalise(book, "--scheduler", scheduler.address).stdout == normalise(book).stdout
+    shared = normalise(book, "--scheduler", scheduler.address, "--changes", "shared.tsv")
+    assert shared.stdout == normalise(book, "--changes", "alone.tsv").stdout
+    assert Path("shared.tsv").read_bytes() == Path("alone.tsv").read_bytes()
 
 
 @extras
