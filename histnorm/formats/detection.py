@@ -4,6 +4,7 @@ import re
 
 from histnorm.errors import HistnormError
 from histnorm.files import Source
+from histnorm.formats import conllu
 
 _SUFFIXES = {".tsv": "tsv", ".conllu": "conllu", ".conllup": "conllu"}
 _ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "PcGts": "page", "alto": "alto"}
@@ -18,6 +19,8 @@ def input_format(source: Source) -> str:
         return _SUFFIXES[source.suffix]
     if name := xml_format(source):
         return name
+    if conllu.recognises(source):
+        return "conllu"
     root = _ROOT.match(source.opening())
     if root and (source.suffix in (".xml", ".tei") or root[0].startswith("<?xml")):
         raise HistnormError(

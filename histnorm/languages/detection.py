@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +17,15 @@ from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
 from histnorm.text.folding import fold
 
-LATIN = "la"
-CODES = (*sources.LANGUAGES, LATIN)
-"""The columns of `WordTable.costs`. Latin is there to be recognised, and left alone."""
+LATIN, LOW_GERMAN = "la", "gml"
+CODES = (*sources.LANGUAGES, LATIN, LOW_GERMAN)
+"""The columns of `WordTable.costs`. The last two are there not to be taken for a neighbour."""
 
 UNKNOWN_COST = 16.0
 
 _WORDS_PER_LANGUAGE = 20_000
 _SKELETON, _RESPELLING_COST = "~", 1.5
-# wordfreq has no Latin. Its function words are taken to follow Zipf's law in this order.
+# wordfreq has neither. Their function words are taken to follow Zipf's law in this order.
 _LATIN_WORDS = (
     "et in est non ad ut cum quod qui de sed quae si ex a per esse enim autem aut ab quam hoc se "
     "quia etiam sunt nec vel me te eius atque ac id pro quo nam tamen quid sicut neque sit deus "
@@ -32,6 +33,11 @@ _LATIN_WORDS = (
     "nihil ille sine post quoque dominus domini nobis super ubi vos sub hic tam ante semper res "
     "illa ipse omnes omnibus ei eo quidem igitur deo domine noster nostra mea tua tuum vita anno "
     "sum es fuit apud contra quis dum tunc bene homo rex mundi mori pater gloria fiat nobiscum"
+).split()
+_LOW_GERMAN_WORDS = (
+    "unde de dat in he to der den van se mit dar is so des nicht dem was eme ok ene ik me en it "
+    "wente up deme sin sik scal hebben edder efte er sine weren ut vor wan alse dit desse tho ome "
+    "hadde schal mi wi gi ere dorch scholen wart mach ock vnnde synen sprak wolde jegen sunder"
 ).split()
 _LATIN_FORM_COST = 12.0
 
@@ -69,7 +75,7 @@ def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
     totals = dict(zip(CODES, language_costs(sample).tolist()))
     best, *others = sorted(among, key=totals.__getitem__)
     cost = totals[best]
-    lead = min(map(totals.__getitem__, (*others, LATIN))) - cost
+    lead = min(map(totals.__getitem__, (*others, LATIN, LOW_GERMAN))) - cost
     needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
     clear = lead >= max(_LEAD, needed) and cost <= _DEAREST * len(sample)
     return best if clear else None
@@ -123,8 +129,8 @@ def _build() -> WordTable:
     keys: list[str] = []
     probabilities: list[float] = []
     for column, code in enumerate(CODES):
-        listed = _latin() if code == LATIN else sources.frequencies(code, "small")
-        words = list(listed) if code == LATIN else list(listed)[:_WORDS_PER_LANGUAGE]
+        listed = _probabilities(code)
+        words = list(listed)
         common = words[: _WORDS_PER_LANGUAGE // 4]
         skeletons = [_SKELETON + word for word in _skeleton("\n".join(common)).split("\n")]
         keys += [f"{word} {chr(column)}" for word in words + skeletons]
@@ -134,7 +140,11 @@ def _build() -> WordTable:
     return WordTable(trie, costs.astype(np.float16))
 
 
-def _latin() -> dict[str, float]:
-    forms = (form for form in sources.lemmas(LATIN) if 3 < len(form) < 11 and form.isascii())
-    function_words = {word: 0.1 / (rank + 3) for rank, word in enumerate(_LATIN_WORDS)}
-    return function_words | dict.fromkeys(forms, float(np.exp(-_LATIN_FORM_COST))) | function_words
+def _probabilities(code: str) -> dict[str, float]:
+    """A language's words, the likeliest first."""
+    if code in sources.LANGUAGES:
+        return dict(islice(sources.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
+    function_words = _LATIN_WORDS if code == LATIN else _LOW_GERMAN_WORDS
+    listed = {word: 0.12 / (rank + 3) for rank, word in enumerate(function_words)}
+    forms = (form for form in sources.lemmas(code) if 3 < len(form) < 11 and form.isascii())
+    return listed | dict.fromkeys(forms, np.exp(-_LATIN_FORM_COST)) | listed

@@ -1,7 +1,7 @@
 """A language's lexicon: wordfreq's frequencies, with simplemma's forms, capitals and `ß`."""
 
 import functools
-from collections import Counter
+from bisect import bisect, bisect_left
 from collections.abc import Mapping
 
 import numpy as np
@@ -18,6 +18,8 @@ _RAREST, _COMMONEST = 0.02, 0.5  # times the least frequency in the list
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)?")
 _LONG_VOWEL_STEM = regex.compile(r"(.+ß)(?:e[nrst]?|ig)")
+_DIPHTHONG = regex.compile(r"(?i)(?:ie|ei|[aeä]u)ß")
+_MAJORITY = 3
 
 
 @functools.cache
@@ -50,17 +52,28 @@ def _build(lang: str) -> Lexicon:
 def _outdated_sharp_s(forms: Mapping[str, str]) -> set[str]:
     """Of German twins such as `daß` and `dass`, or `groß` and `gross`, the one not written today.
 
-    `ß` is right after a long vowel, and that is where it stays before an ending: `große`.
+    `ß` is right after a long vowel, and that is where it stays before an ending: `große`. Where
+    that misleads, as with the old dative `Schloße`, the dictionary's compounds outvote it.
     """
     sharp = [form for form in forms if "ß" in form]
-    endings = Counter(match[1] for form in sharp if (match := _LONG_VOWEL_STEM.fullmatch(form)))
+    if not sharp:
+        return set()
+    long_stems = {match[1] for form in sharp if (match := _LONG_VOWEL_STEM.fullmatch(form))}
+    forwards, backwards = (sorted({form.lower()[::step] for form in forms}) for step in (1, -1))
+
+    def compounds(word: str) -> int:
+        ends = (forwards, word.lower()), (backwards, word.lower()[::-1])
+        return sum(bisect(each, end + "\uffff") - bisect_left(each, end) for each, end in ends)
+
     outdated = set()
     for form in sharp:
-        twin, stem = form.replace("ß", "ss"), form[: form.index("ß") + 1]
-        if twin not in forms:
-            continue
-        if not (endings[stem] or regex.search("(?:ie|ei|[aeä]u)ß", form.lower())):
-            outdated.add(form)
-        elif forms[twin].casefold() == forms[form].casefold():
-            outdated.add(twin)
+        if (twin := form.replace("ß", "ss")) in forms:
+            is_long = form[: form.index("ß") + 1] in long_stems
+            is_outvoted = form.endswith("ß") and compounds(twin) > _MAJORITY * compounds(form)
+            if not _DIPHTHONG.search(form) and (is_outvoted or not is_long):
+                outdated.add(form)
+            elif forms[twin].casefold() == forms[form].casefold() or compounds(
+                form
+            ) > _MAJORITY * compounds(twin):
+                outdated.add(twin)
     return outdated

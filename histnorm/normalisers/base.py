@@ -56,6 +56,7 @@ class Normaliser(Model):
         self.exceptions = {compose(old): new for old, new in (exceptions or {}).items()}
         self.min_confidence = min_confidence
         self._readings: dict[Variety, Memo[Reading]] = {}
+        self._as_words = Memo(_as_words)
 
     # The steps of a backend
 
@@ -110,7 +111,7 @@ class Normaliser(Model):
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
         sample = batch.words[:: len(batch) // SAMPLE_SIZE + 1]
-        return self.adapt([compose(word) for word in sample if not is_guarded(word)])
+        return self.adapt(list(filter(None, self._as_words(sample))))
 
     def annotate(self, batch: Batch, variety: Variety) -> None:
         """Set the batch's readings."""
@@ -178,6 +179,10 @@ class Normaliser(Model):
                         readings[part] = (Candidate(batch.words[part]),)
         for index in np.flatnonzero(listed).tolist():
             readings[index] = (Candidate(forms[batch.type_ids[index]] or ""),)
+
+
+def _as_words(tokens: list[str]) -> list[str]:
+    return ["" if is_guarded(token) else compose(token) for token in tokens]
 
 
 def listed_form(table: Mapping[str, str], word: str) -> str | None:

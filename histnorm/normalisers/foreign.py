@@ -7,7 +7,7 @@ import numpy as np
 
 from histnorm.arrays import Flags, Ints
 from histnorm.compiled import inner
-from histnorm.languages.detection import CODES, UNKNOWN_COST, word_table
+from histnorm.languages.detection import CODES, LOW_GERMAN, UNKNOWN_COST, word_table
 from histnorm.memo import Memo
 from histnorm.strings.lexicon import Lexicon
 from histnorm.text.folding import compose, fold
@@ -27,7 +27,8 @@ class ForeignPassages:
     def __init__(
         self, lang: str, lexicons: Sequence[Lexicon], read: Callable[[list[str]], list[Reading]]
     ) -> None:
-        self._column, self._lexicons, self._read = CODES.index(lang), lexicons, read
+        self._ignored = [CODES.index(lang), CODES.index(LOW_GERMAN)]  # too like old High German
+        self._lexicons, self._read = lexicons, read
         self._evidence = Memo(self._weigh)
 
     def find(self, batch: Batch) -> Flags:
@@ -45,7 +46,7 @@ class ForeignPassages:
         native = np.min([lexicon.listed_costs(forms) for lexicon in self._lexicons], axis=0)
         native += _EDIT_COST * np.fromiter(map(Levenshtein.distance, words, forms), int)
         evidence = np.minimum(native, UNKNOWN_COST)[:, None] - word_table().costs(words)
-        evidence[:, self._column] = 0
+        evidence[:, self._ignored] = 0
         rounded = evidence.clip(-_STRONGEST, _STRONGEST).round().astype(np.int8) - _DRIFT
         rows: list[bytes] = rounded.view(f"V{len(CODES)}").ravel().tolist()
         return rows

@@ -9,10 +9,10 @@ _ROMAN = r"m{0,4}(?:cm|cd|d?c{0,4})(?:xc|xl|l?x{0,4})(?:ix|iv|v?i{0,4}j?)"
 _GUARDED = regex.compile(
     rf"""
       \P{{L}}*$                                   # punctuation, symbols and numbers
-    | .*(?:[\d@\p{{Co}}]|://|\w\.\w)              # 2:ne, addresses, private letters, t.ex
+    | .*(?:[\d@\p{{Co}}\p{{Cc}}]|://|\w\.\w)              # 2:ne, addresses, private letters, t.ex
     | \.[ivxlcdmj]+\.$                            # .xiiij.
     | (?=[IVXLCDMJ]{{2,}}$)(?i:{_ROMAN})$         # XIV
-    | (?=\w*(?:ii|xx|cc|[ivxl]j$)|x|[lcm]+x){_ROMAN}$   # viij and xiv, but not vi, di or mil
+    | (?=\w*(?:ii|xx|cc|[ivxl]j\b)|x|[lcm]+x){_ROMAN}(?:[.:].*)?$   # viij and xiv, but not vi, di or mil
     """,
     regex.VERBOSE | regex.DOTALL,
 )

@@ -19,13 +19,9 @@ def learn_joins(pairs: Pairs) -> Joins:
     """The neighbours that were joined more often than they were left apart."""
     split, joined = Tokeniser().split, Counter[tuple[str, str, str]]()
     for (old, new), count in Counter(pairs).items():
-        if (
-            not old.isalpha()
-            and len(parts := split(fold(old))[1::2]) == 2
-            and all(part[0].isalpha() for part in parts)
-        ):
-            if len(split(new)) == 3:
-                joined[parts[0], parts[1], new if old.islower() else new.lower()] += count
+        parts = () if old.isalpha() else split(fold(old))[1::2]
+        if len(parts) == 2 and all(part[0].isalpha() for part in parts) and len(split(new)) == 3:
+            joined[parts[0], parts[1], new if old.islower() else new.lower()] += count
     apart = Counter(pairwise(map(fold, pairs.originals))) if joined else Counter()
     joins: Joins = {}
     for (first, second, form), count in reversed(joined.most_common()):

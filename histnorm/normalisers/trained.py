@@ -14,8 +14,8 @@ from histnorm.normalisers.guards import LONGEST_WORD
 from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
 from histnorm.normalisers.memory import Counts, Memory
 from histnorm.store import State
-from histnorm.text.case import copy_case
 from histnorm.strings.symbols import END
+from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading

@@ -31,8 +31,11 @@ from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading
 
-# `lev` is one voice among several here, so it gets less time for a hard word.
-_LIMITS = Limits(width=3, states=300)
+# Distinct words from which the rerankers get their full say. Fewer are too like each other to
+# show how the members fare on new text.
+_MATURE_WORDS = 3000
+# By then `lev` is one voice among several, and gets less time for a hard word.
+_QUICK = Limits(width=3, states=300)
 
 
 class EnsembleNormaliser(LexicalNormaliser):
@@ -69,13 +72,17 @@ class EnsembleNormaliser(LexicalNormaliser):
         built_in = Periods(self.lang, lexicons).to_build_on(
             words.with_corrections().originals, self.period
         )
+        maturity = min(1.0, len(self.memory.forms) / _MATURE_WORDS) ** 1.5
+        limits = _QUICK if maturity == 1 else Limits()
 
         def trained_on(some: Pairs) -> Members:
             some = some.with_corrections()
             own = [*lexicons[:-1], lexicon_of(some)]
             translator = Translator(Tables.estimate(some), own, characters, user_model)
-            speller = Speller(learn_profile(some, own[0], built_in, rounds=1), own, _LIMITS)
-            return Members(Memory.of(some), translator, speller)
+            speller = Speller(
+                learn_profile(some, own[0], built_in, rounds=2 if maturity < 1 else 1), own, limits
+            )
+            return Members(Memory.of(some), translator, speller, maturity)
 
         final = trained_on(words)
         folds = [] if dev is None else [(final, tuning.Split(words, prepare(dev)))]
@@ -87,7 +94,10 @@ class EnsembleNormaliser(LexicalNormaliser):
             Trial.of(each.tuned(*tuned), split)
             for each, split in folds or [(final, tuning.Split(words, words))]
         ]
-        self._parts = final.tuned(*tuned), train(trials, words, text, self._word_model, self.seed)
+        self._parts = (
+            final.tuned(*tuned),
+            train(trials, words, text, self._word_model, maturity, self.seed),
+        )
         return self
 
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
@@ -110,10 +120,11 @@ class EnsembleNormaliser(LexicalNormaliser):
         return super().settings() | {"seed": self.seed}
 
     def state(self) -> store.State:
-        (_, translator, speller), rerankers = self._trained
+        (_, translator, speller, maturity), rerankers = self._trained
         return super().state() | {
             "translator": translator.state(),
             "speller": speller.state(),
+            "maturity": maturity,
             "rerankers": rerankers,
             "word_model": self._word_model and self._word_model.state(),
         }
@@ -122,7 +133,9 @@ class EnsembleNormaliser(LexicalNormaliser):
         super().restore(state)
         lexicons = self.lexicons(self.lang)
         translator = Translator.restore(state["translator"], lexicons)
-        members = Members(self.memory, translator, Speller.restore(state["speller"], lexicons))
+        members = Members(
+            self.memory, translator, Speller.restore(state["speller"], lexicons), state["maturity"]
+        )
         self._parts = members, store.rebuild(Rerankers, state["rerankers"])
         self._word_model = state["word_model"] and KenLM(**state["word_model"])
 

@@ -23,8 +23,6 @@ _ABSENT = 12.0
 # Forms that `smt` thinks this much dearer than its best are not worth describing.
 _MARGIN = 8.0
 _UNLISTED = 22.0
-# Distinct words from which `smt` deserves as much trust as `lev`, before the reranker has its say.
-_SMT_WORTH = 1000
 
 
 class Pool(NamedTuple):
@@ -39,6 +37,8 @@ class Members(NamedTuple):
     memory: Memory
     translator: Translator
     speller: Speller
+    maturity: float
+    """From 0 for a handful of pairs, when `lev` and its profile decide, to 1 for a corpus."""
 
     def tuned(self, weights: Floats, beam: Beam) -> "Members":
         return self._replace(translator=self.translator.tuned(weights, beam))
@@ -59,8 +59,8 @@ class Members(NamedTuple):
         smt, lev = (
             np.minimum(costs - best, _ABSENT) for costs, best in ((smt, best_smt), (lev, best_lev))
         )
-        trust = len(self.memory.forms) / (len(self.memory.forms) + _SMT_WORTH)
-        guess = shares(len(words), owners, trust * smt + (1 - trust) * lev)
+        smt_share = self.maturity / 2
+        guess = shares(len(words), owners, smt_share * smt + (1 - smt_share) * lev)
         of_form = self._describe(forms, owners)
         is_unchanged = staying == 0
         lengths = np.fromiter(map(len, folded), int)[owners]

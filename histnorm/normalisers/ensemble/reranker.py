@@ -13,7 +13,7 @@ _HIDDEN = 48
 _LISTS_PER_STEP = 128
 _EPOCHS, _MOST_STEPS = 12, 4000
 _RATE = 0.006
-# The pull towards the first feature alone, in lists. It is what makes a few pairs safe.
+# The pull towards the first feature alone, in lists.
 _STIFFNESS = 8.0
 
 
@@ -83,6 +83,10 @@ class Reranker(NamedTuple):
         return cls(
             hidden.astype(np.float32), (weights[1] - mean @ hidden).astype(np.float32), weights[2]
         )
+
+    def damped(self, share: float) -> Self:
+        """The same, with only a share of the correction."""
+        return self._replace(output=self.output * np.float32(share))
 
     def costs(self, features: Floats) -> Floats:
         costs = features[:, 0].astype(float)

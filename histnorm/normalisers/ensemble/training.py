@@ -70,9 +70,16 @@ class Trial(NamedTuple):
 
 
 def train(
-    trials: Sequence[Trial], pairs: Pairs, modern: list[str], word_model: KenLM | None, seed: int
+    trials: Sequence[Trial],
+    pairs: Pairs,
+    modern: list[str],
+    word_model: KenLM | None,
+    maturity: float,
+    seed: int,
 ) -> Rerankers:
-    by_word = Reranker.train(Examples.join([trial.examples() for trial in trials]), seed)
+    by_word = Reranker.train(Examples.join([trial.examples() for trial in trials]), seed).damped(
+        maturity
+    )
     hands = Hands.learn(Sequences.of(list(map(fold, pairs.originals))).hashes())
     judged = [trial.choices(by_word, hands, word_model) for trial in trials]
 
@@ -85,4 +92,6 @@ def train(
     for trial, (choices, is_right, by_user) in zip(trials, judged):
         features = context(trial.split.trained, choices).features(choices, by_user)
         examples.append(Examples(choices.sizes, features, is_right * 1.0))
-    return Rerankers(by_word, context(pairs), Reranker.train(Examples.join(examples), seed))
+    return Rerankers(
+        by_word, context(pairs), Reranker.train(Examples.join(examples), seed).damped(maturity)
+    )

@@ -1,7 +1,7 @@
 """Choosing the spelling profile that explains a document best."""
 
 from collections.abc import Sequence
-from math import exp, log
+from math import exp, log, sqrt
 from operator import itemgetter
 
 from histnorm.errors import HistnormError
@@ -20,6 +20,8 @@ from histnorm.text.folding import plain
 _GREATEST_GAIN = 8.0
 # A text must gain this much in all before it counts as old. Higher misses a lone old word.
 _MODERN_PRIOR = 2.0
+# Of more than `_FEW` words only the short ones are judged: they are quick, and soon all cached.
+_FEW, SHORT = 100, 6
 
 
 class Periods:
@@ -57,15 +59,14 @@ class Periods:
         return self._spellers[period]
 
     def _scores(self, sample: Sequence[str]) -> dict[str, float]:
-        plain_words = list(filter(str.islower, sample))
-        too_few = 4 * len(plain_words) < len(sample) or len(sample) < 20  # to leave names out
-        if (
-            too_few or self._code == "de"
-        ):  # where nouns have capitals, they are most of the evidence
-            plain_words = [word.lower() for word in sample]
+        words = [word for word in sample if len(word) <= SHORT] if len(sample) > _FEW else sample
+        plain_words = list(filter(str.islower, words))
+        is_few = 4 * len(plain_words) < len(words) or len(sample) <= _FEW  # to leave names out
+        if is_few or self._code == "de":  # where nouns have capitals, they are much of the evidence
+            plain_words = list(map(str.lower, words))
         gaining = list(filter(None, self._gains(plain_words)))
         return {
-            period: sum(map(itemgetter(column), gaining)) - toll * len(plain_words)
+            period: sum(map(itemgetter(column), gaining)) - _charge(toll * len(plain_words))
             for column, (period, toll) in enumerate(self._tolls.items())
         }
 
@@ -73,6 +74,11 @@ class Periods:
         """Each word's gain under each profile. Most words have none, and get an empty row."""
         columns = [gains(self.speller(period), words) for period in self._tolls]
         return [row if any(row) else () for row in zip(*columns)]
+
+
+def _charge(tolls: float) -> float:
+    """The tolls, and a margin for what a short modern text may gain by chance."""
+    return tolls + 1.5 * sqrt(tolls)
 
 
 def gains(speller: Speller, words: list[str]) -> list[float]:

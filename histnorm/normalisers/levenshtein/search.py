@@ -27,6 +27,7 @@ _COST_PER_LETTER = 2.2
 # A form, or the edits that make it, may be this many times as long as the marked word.
 _GROWTH = 3
 _NO_EDIT = -2
+_DEAREST = 1e9
 # Arcs this much dearer than a state are followed at once. Less tries fewer, but queues more often.
 _EAGERNESS = 1.5
 
@@ -113,7 +114,12 @@ def _search(
     count = ROOT
     for owner in range(len(bounds)):
         word = words.symbols[words.offsets[owner] : words.offsets[owner + 1]]
-        end, first, bound, cutoff = len(word) - 1, count, bounds[owner] + limits.margin, np.inf
+        end, first, bound, cutoff = (
+            len(word) - 1,
+            count,
+            min(bounds[owner], _DEAREST) + limits.margin,
+            np.inf,
+        )
         fit_edits(word, edits, lattice)
         agenda.sizes[0] = agenda.sizes[1] = 0
         for unlisted in range(1 + limits.unlisted):

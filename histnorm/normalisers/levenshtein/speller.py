@@ -90,10 +90,10 @@ class Speller:
         if keep := set(self.profile.keep):
             staying[[word in keep for word in unchanged]] = -_LAST_RESORT
         bounds, found = staying.copy(), []
-        for lexicon in reversed(self.lexicons):
+        for lexicon in self.lexicons:
             limits = self.limits
-            if lexicon is not general:
-                limits = limits._replace(compounds=False, unlisted=False)
+            if lexicon is not general:  # a small list mostly lacks the word, so give up sooner
+                limits = limits._replace(states=limits.states // 3, compounds=False, unlisted=False)
             found.append(hits := search(marked, self.table, lexicon, bounds, limits))
             np.minimum.at(bounds, hits.owners, self._totals(hits))
         return staying, found

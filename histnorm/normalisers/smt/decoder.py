@@ -54,7 +54,7 @@ class Decoder(NamedTuple):
         choices = np.stack(
             [self.units.olds.searchsorted(words.symbols, side) for side in ("left", "right")], 1
         )  # type: ignore[call-overload]
-        stacks = np.zeros((words.lengths.max(initial=0), beam.size + 1), _HYPOTHESIS)
+        stacks = np.zeros((words.lengths.max(initial=1), beam.size + 1), _HYPOTHESIS)
         scratch = _Scratch(
             stacks,
             np.zeros(len(stacks), int),

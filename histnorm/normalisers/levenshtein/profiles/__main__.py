@@ -15,7 +15,7 @@ from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.estimation import count_edits, tune, weigh
-from histnorm.normalisers.levenshtein.periods import gains
+from histnorm.normalisers.levenshtein.periods import SHORT, gains
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import prepare
 
@@ -31,21 +31,31 @@ CORPORA = {
 }
 
 _EDITS = 500
-# The toll is this share of what the profile gains on its own corpus, which makes it the choice
-# for a text that is at least that old-fashioned.
-_TOLL_SHARE = 0.25
+# The toll is what the profile gains on its corpus's modern side, and this share of what it gains
+# more on the old side. A text must be about that old-fashioned for the profile to be chosen.
+_TOLL_SHARE = 0.1
 # An edit must be seen in this many different words, so that a profile holds no words.
 _LEAST_WORDS = 3
 _WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’⸗=-]+")
 
 
 def estimate(name: str, corpus: Path, credit: str) -> str:
-    lexicon = builtin_lexicon(name.partition("-")[0])
+    lexicon = builtin_lexicon(lang := name.partition("-")[0])
     pairs = prepare(read_pairs(corpus / "train.tsv")).map(str.lower)
     pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
     weights = weigh(pairs)
-    profile = tune(Profile(count_edits(weights, _EDITS, _LEAST_WORDS)), weights, lexicon, rounds=3)
-    toll = _TOLL_SHARE * fmean(gains(Speller(profile, [lexicon]), pairs.originals[::20]))
+    edits = count_edits(weights, _EDITS, _LEAST_WORDS)
+    if lang == "de":  # prints have `ß` and `ae` where these corpora have `ſz` and `aͤ`
+        edits = [edit for edit in edits if "ß" not in edit.old]
+        known = {edit[:2] for edit in edits}
+        edits += [edit for edit in profiles.load("de", "1850").edits if edit[:2] not in known]
+    profile = tune(Profile(edits), weights, lexicon, rounds=3)
+    speller = Speller(profile, [lexicon])
+    old, modern = (
+        fmean(gains(speller, [word for word in side[::10] if len(word) <= SHORT]))
+        for side in (pairs.originals, pairs.moderns)
+    )
+    toll = modern + _TOLL_SHARE * (old - modern)
     head = [
         f"# Character statistics estimated from {credit}.",
         f"toll\t{toll:.2f}",

@@ -1,0 +1,70 @@
+import random
+
+import numpy as np
+import pytest
+
+from histnorm import EnsembleNormaliser
+from histnorm.evaluation.calibration import expected_calibration_error
+from histnorm.normalisers.ensemble.hands import Hands
+from histnorm.normalisers.ensemble.reranker import Examples, Reranker
+
+
+@pytest.fixture(autouse=True)
+def small_corpora_count(monkeypatch):
+    monkeypatch.setattr("histnorm.normalisers.ensemble.normaliser._MATURE_WORDS", 1)
+
+
+def text_of(sentences, seed):
+    """`in` is `ihn` after a verb, and `das` is `dass` three times in four, for no reason."""
+    rng, pairs = random.Random(seed), []
+    for _ in range(sentences):
+        verb = rng.choice(["sah", "rief", "fand"])
+        pairs += rng.choice([[(verb, verb), ("in", "ihn")], [("lag", "lag"), ("in", "in")]])
+        pairs += [("vnd", "und"), ("das", "dass" if rng.random() < 0.75 else "das")]
+    return pairs
+
+
+def test_context_decides_and_confidences_mean_what_they_say():
+    ensemble, test = EnsembleNormaliser("xx").fit(text_of(1500, 0)), text_of(500, 1)
+    assert ensemble.normalise("sah in vnd das lag in") == "sah ihn und dass lag in"
+    tokens = ensemble.tokens(" ".join(old for old, _ in test))
+    right = [token.norm == new for token, (_, new) in zip(tokens, test)]
+    assert expected_calibration_error([token.confidence for token in tokens], right) < 0.02
+    assert np.mean([t.confidence for t in tokens if t.text == "das"]) == pytest.approx(
+        0.75, abs=0.07
+    )
+
+
+def test_modern_text_teaches_contexts_that_the_pairs_lack():
+    rng = random.Random(0)
+    lefts = {
+        f"w{a}{b}{c}": rng.choice(["in", "ihn"])
+        for a in "abcdefghij"
+        for b in "klmnopqrst"
+        for c in "aeiouyklmn"
+    }
+    pairs = [pair for left, form in lefts.items() for pair in [(left, left), ("in", form)]]
+    ensemble = EnsembleNormaliser("xx").fit(
+        pairs[100:], modern=[list(pair) for pair in lefts.items()] * 2
+    )
+    assert (
+        ensemble.normalise_words(old for old, _ in pairs[:100])[1::2] == list(lefts.values())[:50]
+    )
+
+
+def test_hands_tell_two_scribes_apart():
+    rng = np.random.default_rng(0)
+    words = np.concatenate([rng.integers(0, 50, 4000), rng.integers(30, 80, 4000)])
+    hands = Hands.learn(words).of(np.arange(80), words)
+    assert not set(hands[:3800]) & set(hands[4200:])
+
+
+def test_the_reranker_learns_what_its_first_feature_misses():
+    features = np.random.default_rng(0).normal(size=(12_000, 3)).astype(np.float32)
+    truth = (features[:, 0] + 3 * np.abs(features[:, 1])).reshape(-1, 4)
+    gold = (truth == truth.min(1, keepdims=True)).ravel() * 1.0
+    reranker = Reranker.train(Examples(np.full(3000, 4), features, gold), seed=0)
+    costs = reranker.costs(features)
+    assert (costs.reshape(-1, 4).argmin(1) == truth.argmin(1)).mean() > 0.9
+    layer = np.maximum(features @ reranker.hidden + reranker.biases, 0)
+    assert costs == pytest.approx(features[:, 0] + layer @ reranker.output, abs=1e-3)

@@ -1,0 +1,31 @@
+import pytest
+
+from histnorm.text.word_alignment import by_word
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        (
+            "Il eſt auec luy.",
+            "Il est avec lui.",
+            [("eſt", "est"), ("auec", "avec"), ("luy", "lui")],
+        ),
+        ("Voila dequoy il parle", "Voila de quoi il parle", [("dequoy", "de quoi")]),
+        ("Sie kamen zu ſammen an", "Sie kamen zusammen an", [("zu ſammen", "zusammen")]),
+        ("le pain & le vin", "le pain et le vin", [("&", "et")]),
+        ("han kom ey hem", "han kom, ej hem", [("ey", "ej")]),
+        ("en helt annan mening", "xxx yyy zzz qqq", []),
+    ],
+)
+def test_words_are_paired_within_sentences(old, new, changed):
+    assert [pair for pair in by_word([(old, new)]) if pair[0] != pair[1]] == changed
+
+
+def test_a_few_spaces_do_not_make_words_sentences():
+    rows = [("a", "b")] * 9 + [("anet kraut", "Anet Kraut")]
+    assert list(by_word(rows)) == rows
+
+
+def test_sentences_keep_their_breaks():
+    assert by_word([("a b", "a b"), ("c d e", "c d e")]).breaks == [2]
