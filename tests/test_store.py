@@ -65,7 +65,7 @@ def test_any_damage_is_one_clear_error_or_harmless(model):
 
 def test_a_newer_format_asks_for_an_upgrade(model):
     rewrite(model, **{"manifest.json": json.dumps({"format": 99, "histnorm": "9.0"})})
-    with pytest.raises(HistnormError, match="saved by histnorm 9.0 .* upgrade"):
+    with pytest.raises(HistnormError, match=r"saved by histnorm 9.0 .* upgrade"):
         histnorm.load(model)
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import islice
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -147,4 +148,4 @@ def _probabilities(code: str) -> dict[str, float]:
     function_words = _LATIN_WORDS if code == LATIN else _LOW_GERMAN_WORDS
     listed = {word: 0.12 / (rank + 3) for rank, word in enumerate(function_words)}
     forms = (form for form in sources.lemmas(code) if 3 < len(form) < 11 and form.isascii())
-    return listed | dict.fromkeys(forms, np.exp(-_LATIN_FORM_COST)) | listed
+    return listed | dict.fromkeys(forms, exp(-_LATIN_FORM_COST)) | listed

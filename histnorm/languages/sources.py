@@ -1,4 +1,4 @@
-"""The word lists that come with wordfreq and simplemma, and a disk cache of what is made of them."""
+"""The word lists that come with wordfreq and simplemma, and a cache of what is made of them."""
 
 import hashlib
 import logging
@@ -13,12 +13,10 @@ from histnorm.files import cache_folder
 
 log = logging.getLogger(__name__)
 
-LANGUAGES = tuple(
-    (
-        "bg ca cs da de el en es fi fil fr hu id is it lt lv mk ms nb nl pl pt ro ru sh sk sl sv tr "
-        "uk vi"
-    ).split()
-)
+LANGUAGES = (
+    "bg ca cs da de el en es fi fil fr hu id is it lt lv mk ms nb nl pl pt ro ru sh sk sl sv tr "
+    "uk vi"
+).split()
 """wordfreq's languages with an alphabet."""
 
 CREDIT = (
@@ -28,6 +26,10 @@ CREDIT = (
 
 _ALIASES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
 _SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"}
+_BUILDERS = (
+    "languages/sources languages/lexicons languages/detection strings/lexicon strings/ngrams "
+    "strings/trie"
+).split()
 
 
 def builtin_code(lang: str | None) -> str | None:
@@ -60,11 +62,10 @@ def lemmas(lang: str) -> Mapping[str, str]:
 
 
 def cached(name: str, kind: type[store.Record], build: Callable[[], store.Record]) -> store.Record:
-    """What `build` returns, kept on disk until the word lists or the code that reads them change."""
-    package = Path(__file__).parent
-    code = sorted([*package.glob("*.py"), *package.with_name("strings").glob("*.py")])
+    """What `build` returns, kept on disk until the word lists or their readers change."""
     stamp = hashlib.sha256((version("wordfreq") + version("simplemma")).encode())
-    stamp.update(b"".join(path.read_bytes() for path in code if path.stem in _BUILDERS))
+    for module in _BUILDERS:
+        stamp.update((Path(__file__).parents[1] / f"{module}.py").read_bytes())
     path = cache_folder() / "lexicons" / f"{name}-{stamp.hexdigest()[:12]}"
     with suppress(HistnormError):
         return store.rebuild(kind, store.read_state(path)["content"])
@@ -74,6 +75,3 @@ def cached(name: str, kind: type[store.Record], build: Callable[[], store.Record
         path.parent.mkdir(parents=True, exist_ok=True)
         store.write(path, {}, {"content": content}, compress=False)
     return content
-
-
-_BUILDERS = {"sources", "lexicons", "detection", "lexicon", "ngrams", "trie"}

@@ -36,7 +36,7 @@ class Casing(NamedTuple):
         ).items():
             if not (opens and pairs.breaks) and shape(old) is not Shape.UPPER:
                 copied = new == copy_case(old, new.lower())
-                seen[shape(old), new.lower()]["" if copied else new] += count + copied / 2
+                seen[shape(old), new.lower()]["" if copied else new] += 2 * count + copied
         best = {key: forms.most_common(1)[0][0] for key, forms in seen.items()}
         labels = dict(zip(best, classify([form for _, form in best])))
         votes: dict[str, list[bool]] = defaultdict(list)

@@ -17,7 +17,7 @@ from histnorm.text.tokens import Batch, Reading
 # and pays `_DRIFT`, and a passage needs `_ENOUGH`: lower finds shorter quotations, and false ones.
 _STRONGEST, _DRIFT, _ENOUGH = 7, 1, 11
 _EDIT_COST = 0.7
-# A passage grows to a punctuation mark within `_REACH`, over words with `_NEUTRAL` evidence or more.
+# A passage grows to a punctuation mark within `_REACH`, over words of at least `_NEUTRAL` evidence.
 _NEUTRAL, _REACH = -3, 4
 
 

@@ -101,7 +101,7 @@ class LexicalNormaliser(TrainedNormaliser):
             read = partial(self.read, variety=variety)
             self._guards[variety] = (
                 Names(lexicons[0]),
-                code and ForeignPassages(code, lexicons, read),
+                ForeignPassages(code, lexicons, read) if code else None,
             )
         names, passages = self._guards[variety]
         spared = passages.find(batch) if passages else np.zeros(len(batch), bool)

@@ -13,8 +13,8 @@ Counts = Mapping[str, float]
 
 # The weight of what a word became in another case or letter shape: below one sighting of its own.
 _RELATED = 0.9
-# A text is modern if it has under this share of the old spellings that its words would lead one
-# to expect, and at least `_EVIDENCE` were expected. Higher would miss texts from just before a reform.
+# A text is modern if it has under this share of the old spellings that its words lead one to
+# expect, and at least `_EVIDENCE` were expected. Higher would miss texts from just before a reform.
 _MODERN_SHARE = 0.03
 _EVIDENCE = 8
 

@@ -44,7 +44,7 @@ class KenLM:
     def costs(self, sentences: Iterable[str], whole: bool = True) -> Floats:
         """Negative natural logs for tokens between spaces. A `whole` sentence has its two ends."""
         score = self._model.score
-        return -log(10) * np.fromiter((score(text, whole, whole) for text in sentences), float)
+        return np.fromiter((-log(10) * score(text, whole, whole) for text in sentences), float)
 
     def state(self) -> dict[str, Any]:
         return {"name": Path(self.name).name, "content": self.content}

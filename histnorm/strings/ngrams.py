@@ -22,11 +22,11 @@ class Ngrams(NamedTuple):
     """The node of the n-gram without its first symbol."""
 
     @classmethod
-    def count(cls, sequences: Sequences, order: int, weights: Floats | None = None) -> Self:
+    def of(cls, sequences: Sequences, order: int) -> Self:
         owners, starts = sequences.owners, np.arange(len(sequences.symbols))
         lengths = np.minimum(order, sequences.offsets[owners + 1] - starts)
         trie, ends = Trie.of_slices(sequences.symbols, starts, lengths)
-        counts = np.bincount(ends, None if weights is None else weights[owners], trie.size) * 1.0
+        counts = np.bincount(ends, minlength=trie.size) * 1.0
         parents, levels = trie.parents, list(trie.levels())
         for level in reversed(levels):
             np.add.at(counts, parents[level], counts[level].copy())
@@ -71,8 +71,8 @@ class NgramModel(NamedTuple):
         return cls(trie, costs, backoffs, suffixes.astype(np.int32))
 
     @classmethod
-    def of(cls, sequences: Sequences, order: int, weights: Floats | None = None) -> Self:
-        return cls.estimate(Ngrams.count(sequences, order, weights))
+    def of(cls, sequences: Sequences, order: int) -> Self:
+        return cls.estimate(Ngrams.of(sequences, order))
 
     def score(self, sequences: Sequences) -> Floats:
         """The cost of each sequence."""

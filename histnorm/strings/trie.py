@@ -68,7 +68,8 @@ class Trie(NamedTuple):
 
     def spell(self, nodes: Ints) -> Sequences:
         """The sequences that lead to the nodes."""
-        parents, columns = self.parents, [np.full(len(nodes), MISSING, np.int32)]
+        parents = self.parents
+        columns: list[Ints] = [np.full(len(nodes), MISSING, np.int32)]
         while nodes.any():
             columns.append(self.labels[nodes])
             nodes = parents[nodes]

@@ -49,7 +49,7 @@ def _align(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _pair_up(olds: list[str], news: list[str]) -> Iterator[tuple[str, str]]:
-    """Make pairs of a group of tokens with gaps between them, leaving out what only one side has."""
+    """Pair up tokens with gaps between them, leaving out what only one side has."""
     if len(olds) == len(news):
         yield from zip(olds[::2], news[::2])
         return

@@ -69,6 +69,9 @@ def test_info_lists_methods_and_periods(cli):
 
 
 def test_help_imports_nothing_slow():
-    script = "import sys; from histnorm.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    script = (
+        "import sys; from histnorm.cli import main; "
+        "main(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "nltk", "sklearn", "torch", "rich"} & set(modules)

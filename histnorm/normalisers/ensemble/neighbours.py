@@ -49,16 +49,18 @@ def _cost(choices: Choices, row: int, weights: Floats, features: Ints) -> float:
     left, right = _neighbour(choices, token - 1), _neighbour(choices, token + 1)
     far_left, far_right = _neighbour(choices, token - 2), _neighbour(choices, token + 2)
     pair, hand = own.word * 31 + own.form, choices.hands[token]
+    both, edges = left.form * 31 + right.form, left.form * 31 + right.ending
     keys = (
-        (own.form, left.form), (own.form, right.form), (own.form, far_left.form), (own.form, far_right.form),
-        (own.form, left.ending), (own.form, right.ending), (own.form, left.last), (own.form, right.last),
-        (pair, left.word), (pair, right.word),
+        (own.form, left.form), (own.form, right.form), (own.form, both), (own.form, hand),
+        (own.form, far_left.form), (own.form, far_right.form),
+        (own.form, left.ending), (own.form, right.ending),
+        (own.form, left.last), (own.form, right.last),
+        (pair, left.word), (pair, right.word), (pair, hand),
         (own.ending, left.form), (own.ending, right.form), (own.ending, far_left.form),
         (own.ending, left.ending), (own.ending, right.ending),
+        (own.last, left.form), (own.last, right.form), (own.last, edges),
         (own.change, left.form), (own.change, right.form), (own.change, left.ending),
-        (own.last, left.form), (own.last, right.form),
-        (own.form, left.form * 31 + right.form), (own.last, left.form * 31 + right.ending),
-        (pair, hand), (own.edit, hand), (own.change, hand), (own.form, hand), (own.edit, left.form), (own.edit, right.form),
+        (own.change, hand), (own.edit, left.form), (own.edit, right.form), (own.edit, hand),
     )  # fmt: skip
     for index, (mine, theirs) in enumerate(keys):
         features[index] = _place(mine + index, theirs)

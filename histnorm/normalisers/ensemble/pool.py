@@ -23,6 +23,8 @@ _ABSENT = 12.0
 # Forms that `smt` thinks this much dearer than its best are not worth describing.
 _MARGIN = 8.0
 _UNLISTED = 22.0
+# The first guess at a form mixes its sightings with this many of what the searches say.
+_DOUBT = 0.5
 
 
 class Pool(NamedTuple):
@@ -64,19 +66,16 @@ class Members(NamedTuple):
         of_form = self._describe(forms, owners)
         is_unchanged = staying == 0
         lengths = np.fromiter(map(len, folded), int)[owners]
-        features = np.column_stack([
-            -np.log((seen + 0.5 * guess) / (sightings + 0.5)),
-            -np.log(guess), np.log1p(seen), seen > 0, np.log1p(sightings), sightings > 0,
-            seen / np.maximum(sightings, 1),
-            smt, smt == _ABSENT, np.exp(-smt), np.minimum(best_smt / (lengths + 1), 5),
-            lev, lev == _ABSENT, np.exp(-lev), np.clip(best_lev, 0, 50),
-            is_unchanged, lengths,
-            np.fromiter(map(len, forms), int) - lengths,
-            np.fromiter(map(Levenshtein.distance, forms, map(folded.__getitem__, owners.tolist())), int),
-            np.array([word[:1].isupper() for word in words])[owners],
-            of_form,
-            of_form[is_unchanged, :4][owners],
-        ])  # fmt: skip
+        distances = map(Levenshtein.distance, forms, map(folded.__getitem__, owners.tolist()))
+        columns = [-np.log((seen + _DOUBT * guess) / (sightings + _DOUBT)), -np.log(guess)]
+        columns += [np.log1p(seen), seen > 0, seen / np.maximum(sightings, 1)]
+        columns += [np.log1p(sightings), sightings > 0]
+        columns += [smt, smt == _ABSENT, np.exp(-smt), np.minimum(best_smt / (lengths + 1), 5)]
+        columns += [lev, lev == _ABSENT, np.exp(-lev), np.clip(best_lev, 0, 50)]
+        columns += [is_unchanged, np.fromiter(distances, int), lengths]
+        columns += [np.fromiter(map(len, forms), int) - lengths]
+        columns += [np.array([word[:1].isupper() for word in words])[owners]]
+        features = np.column_stack([*columns, of_form, of_form[is_unchanged, :4][owners]])
         return Pool(owners, forms, features.astype(np.float32))
 
     def _translations(self, words: list[str]) -> tuple[Ints, list[str], Floats]:
@@ -96,10 +95,11 @@ class Members(NamedTuple):
         costs, own = np.minimum(costs, _UNLISTED), np.minimum(own, _UNLISTED)
         models = self.translator.modern, self.translator.tables.target
         compared = [costs, own, *(model.score(marked) for model in models)]
-        return np.column_stack([
-            costs, own, listings > 0, listings == Listing.CAPITALISED.value, costs < _UNLISTED, own < _UNLISTED,
-            *(np.minimum(each - least(owners[-1] + 1, owners, each)[owners], 20) for each in compared),
-        ])  # fmt: skip
+        columns = [costs, own, listings > 0, listings == Listing.CAPITALISED.value]
+        columns += [costs < _UNLISTED, own < _UNLISTED]
+        for each in compared:
+            columns.append(np.minimum(each - least(owners[-1] + 1, owners, each)[owners], 20))
+        return np.column_stack(columns)
 
 
 Proposals = tuple[Ints, list[str], Floats]

@@ -203,7 +203,9 @@ def _substrings(weights: Weights, side: int) -> dict[str, float]:
 def _fold_long_s(weights: Weights) -> Weights:
     """Keep `ſ` apart from `s` only if they stand for different sounds, as in old Slovene."""
     shares = [
-        np.mean(["s" in new for old, new in weights if letter in old and other not in old] or [1])
+        np.mean(
+            ["s" in new for old, new in weights if letter in old and other not in old] or [True]
+        )
         for letter, other in ("ſs", "sſ")
     ]
     if shares[0] - shares[1] > 0.25:

@@ -71,7 +71,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
     def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
         if not self._speller:
             speller = self._periods[variety.lang].speller(str(variety.period))
-            return speller.candidates([word.lower() for word in words])
+            return list(speller.candidates([word.lower() for word in words]))
         return self.recall_or(self._speller.candidates, words)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:

@@ -26,7 +26,7 @@ _SHORTEST_PART = 3
 _COST_PER_LETTER = 2.2
 # A form, or the edits that make it, may be this many times as long as the marked word.
 _GROWTH = 3
-_NO_EDIT = -2
+_NO_PARENT, _NO_EDIT, _ZERO = ROOT - 1, ROOT - 2, ROOT  # typed, so kernels compile once
 _DEAREST = 1e9
 # Arcs this much dearer than a state are followed at once. Less tries fewer, but queues more often.
 _EAGERNESS = 1.5
@@ -49,7 +49,7 @@ class Limits(NamedTuple):
     prior: float = 1.0
     """The weight of word costs against edit costs."""
     haste: float = 1.8
-    """The guess at what each unread letter adds to a listed word's cost. At 0 the search is exact."""
+    """A state's handicap for each letter it has yet to read. At 0 the search is exact."""
     compounds: bool = True
     unlisted: bool = True
 
@@ -111,7 +111,7 @@ def _search(
     agenda: _Agenda,
     found: Matches,
 ) -> int:
-    count = ROOT
+    count = _ZERO
     for owner in range(len(bounds)):
         word = words.symbols[words.offsets[owner] : words.offsets[owner + 1]]
         end, first, bound, cutoff = (
@@ -124,8 +124,10 @@ def _search(
         agenda.sizes[0] = agenda.sizes[1] = 0
         for unlisted in range(1 + limits.unlisted):
             place = -1 - opening(lexicon.characters) if unlisted else ROOT
-            step = _Step(ROOT + 1, place, ROOT, 0.0, UNLISTED_COST * unlisted)
-            _push(agenda, step, _priority(step, lexicon, lattice, limits, end), ROOT - 1, ROOT - 2)
+            step = _Step(_ZERO + 1, place, _ZERO, 0.0, UNLISTED_COST * unlisted)
+            _push(
+                agenda, step, _priority(step, lexicon, lattice, limits, end), _NO_PARENT, _NO_EDIT
+            )
         while agenda.sizes[1] and count - first < limits.width:
             at = _pop(agenda)
             state = agenda.states[at]
@@ -234,7 +236,7 @@ def _end_part(step: _Step, lexicon: Lexicon, limits: Limits, end: int) -> _Step:
         is_prefix = length == 2 and not word_cost and lexicon.costs[place] < _CHEAPEST_PART
         if length >= _SHORTEST_PART or is_prefix:
             cost = max(lexicon.costs[place], _CHEAPEST_PART) + _COMPOUND_COST * (not is_last)
-    return _Step(position + is_last, ROOT, ROOT, edit_cost, word_cost + cost)
+    return _Step(position + is_last, ROOT, _ZERO, edit_cost, word_cost + cost)
 
 
 @inner
@@ -303,7 +305,7 @@ def _pop(agenda: _Agenda) -> int:
 def _record(
     word: Ints, edits: EditTable, agenda: _Agenda, at: int, found: Matches, first: int, row: int
 ) -> bool:
-    """Write a finished state's form, backwards, and its edits to a row, and tell whether the form is new."""
+    """Write a finished state's form (backwards) and edits to a row. Tell if the form is new."""
     states, forms, paths = agenda.states, found.forms, found.paths
     found.edit_costs[row], found.word_costs[row] = states[at].edit_cost, states[at].word_cost
     start, step = forms.offsets[row], paths.offsets[row]

@@ -53,7 +53,7 @@ class Decoder(NamedTuple):
         """For the n best of each marked word: its number, the units, and their cost."""
         choices = np.stack(
             [self.units.olds.searchsorted(words.symbols, side) for side in ("left", "right")], 1
-        )  # type: ignore[call-overload]
+        )
         stacks = np.zeros((words.lengths.max(initial=1), beam.size + 1), _HYPOTHESIS)
         scratch = _Scratch(
             stacks,

@@ -30,8 +30,8 @@ class Lists(NamedTuple):
         lists = cls(
             np.zeros((*shape, features.shape[1])), np.zeros(shape, bool), np.zeros(shape, bool)
         )
-        for padded, rows in zip(lists, (features - features[firsts][words], is_right, True)):
-            padded[words, places] = rows
+        lists.features[words, places] = features - features[firsts][words]
+        lists.is_right[words, places], lists.exists[words, places] = is_right, True
         matters = lists.is_right.any(1) & (lists.is_right != lists.exists).any(1)
         return cls(*(padded[matters] for padded in lists))
 

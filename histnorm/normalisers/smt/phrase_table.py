@@ -72,8 +72,7 @@ def _strings(ngrams: Ngrams, sides: Sequences) -> Ints:
 
 def _totals(keys: Ints, counts: Floats) -> Floats:
     groups = np.unique(keys, return_inverse=True)[1]
-    totals: Floats = np.bincount(groups, counts)[groups]
-    return totals
+    return np.bincount(groups, counts).astype(float)[groups]
 
 
 @inner

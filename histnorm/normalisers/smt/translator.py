@@ -61,7 +61,7 @@ class Tables(NamedTuple):
         letters = sorted({letter for _, new in pairs for letter in new})  # may always be copied
         olds, news = ([pair[side] for pair in pairs] for side in (0, 1))
         units, paths = Units.learn(olds + letters, news + letters)
-        ngrams = Ngrams.count(paths, LONGEST_PHRASE)
+        ngrams = Ngrams.of(paths, LONGEST_PHRASE)
         return cls(
             units,
             NgramModel.estimate(ngrams),
@@ -164,18 +164,22 @@ class Translator:
         ])  # fmt: skip
 
     def rescoring_features(self, found: NBest) -> Floats:
-        return np.column_stack([
+        looked_up = [lexicon.look_up(found.forms) for lexicon in self.lexicons]
+        columns = [
             self.tables.backward.score(mirrored(found.paths)),
             self.modern.score(found.marked_forms),
-            sum(np.isfinite(lexicon.look_up(found.forms)[0]) for lexicon in self.lexicons[1:] or self.lexicons),
-            self.lexicons[0].look_up(found.forms)[1] > 0,
+            sum(np.isfinite(costs) for costs, _ in looked_up[1:] or looked_up),
+            looked_up[0][1] > 0,
             found.is_unchanged,
-            *([self._user_model.costs(map(tokens, found.forms.strings()))] if self._user_model else []),
-        ])  # fmt: skip
+        ]
+        if self._user_model:
+            columns.append(self._user_model.costs(map(tokens, found.forms.strings())))
+        return np.column_stack(columns)
 
     def costs(self, found: NBest) -> Floats:
         weights = self.weights[len(SEARCH_WEIGHTS) :]
-        return found.search_costs + (self.rescoring_features(found) * weights).sum(1)
+        rescored: Floats = (self.rescoring_features(found) * weights).sum(1)
+        return found.search_costs + rescored
 
     @cached_property
     def _decoder(self) -> Decoder:

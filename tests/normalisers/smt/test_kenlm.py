@@ -41,7 +41,7 @@ def test_kenlm_scores_the_exported_model_as_the_decoder_does(invented, tmp_path,
 def test_a_users_character_model_is_tuned_and_travels_with_the_model(write, tmp_path):
     stems = [a + b + c for a in "aeiou" for b in "lmnrst" for c in "aeiou"]
     pairs = [
-        ("x" + stem, "pb"[hash(stem.encode()[0] * 7 + sum(stem.encode()) * 11) % 3 % 2] + stem)
+        ("x" + stem, "pb"[(stem.encode()[0] * 7 + sum(stem.encode()) * 11) % 3 % 2] + stem)
         for stem in stems
     ]
     train, test = [pair for n, pair in enumerate(pairs) if n % 7], pairs[::7]
@@ -77,7 +77,7 @@ def test_too_high_an_order_gets_the_install_command(write):
 
 @pytest.mark.kenlm
 def test_another_kind_of_file_is_named(write):
-    with pytest.raises(HistnormError, match="notes.txt: not an ARPA file"):
+    with pytest.raises(HistnormError, match=r"notes.txt: not an ARPA file"):
         KenLM.read(write("notes.txt", "hello\n"))
 
 
