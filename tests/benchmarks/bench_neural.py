@@ -80,5 +80,6 @@ def systems(bench, lang, treebank, dev):
         normaliser, batch = registry.find("normaliser", method)(lang).fit(pairs), batch_of(dev)
         normaliser.annotate(batch, normaliser.variety_of(batch))
         yield f"hmm after {method}", hmm, batch
+        yield f"neural after {method}", histnorm.load(bench.scratch / f"{lang} neural"), batch
     for name in (name for own, name, _ in models() if own == lang):
         yield name, histnorm.load(bench.scratch / f"{lang} {name}"), batch_of(dev)

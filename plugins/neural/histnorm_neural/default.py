@@ -27,7 +27,7 @@ _VIRGULE_SHARE = 0.4
 
 class DefaultRecipe(Recipe):
     segment_words, tagged_batch, paired_batch = 40, 32, 16
-    pos_weight, steps = 0.6, 1500
+    pos_weight, steps = 0.6, 3000
     learning_rate, weight_decay, largest_gradient = 4e-3, 0.05, 1.0
 
     def __init__(self, data: Data) -> None:

@@ -1,5 +1,7 @@
 """Where the network runs."""
 
+from contextlib import AbstractContextManager
+
 import torch
 
 from histnorm import HistnormError
@@ -12,3 +14,8 @@ def choose_device(name: str | None) -> torch.device:
     if name is not None and name not in present + numbered:
         raise HistnormError(f"no device {name!r} here; choose from {', '.join(present + numbered)}")
     return torch.device(name or present[0])
+
+
+def full_precision() -> AbstractContextManager[object]:
+    """cuDNN rounds recurrent layers to TF32, which would let a batch's shape tip a close tag."""
+    return torch.backends.cudnn.flags(enabled=True, allow_tf32=False)

@@ -41,7 +41,7 @@ def build_dictionary(lang: str | None, tagged: Tagged, tagset: Sequence[str]) ->
         return {}
     forms = (form for form in paradigms.forms if form.casefold() in often)
     words = sorted(forms, key=lambda form: -often[form.casefold()])[:_WORDS]
-    vectoriser = DictVectorizer()
+    vectoriser = DictVectorizer(dtype=np.float32)
     guesser = LogisticRegression(C=0.5, max_iter=300).fit(
         vectoriser.fit_transform(paradigms.describe(word) for word, _ in examples),
         [tagset.index(tag) for _, tag in examples],
@@ -49,13 +49,17 @@ def build_dictionary(lang: str | None, tagged: Tagged, tagset: Sequence[str]) ->
     odds = guesser.predict_proba(vectoriser.transform(map(paradigms.describe, words)))
 
     skeletons, owners = np.unique([ALIKE + skeleton(word) for word in words], return_inverse=True)
-    shared = np.zeros((len(skeletons), odds.shape[1]))
-    np.add.at(shared, owners, odds * np.array([[often[word.casefold()]] for word in words]))
-    odds = np.concatenate([odds, shared])
-    rows, (second, first) = np.arange(len(odds)), odds.argsort(1)[:, -2:].T
-    second = np.where(odds[rows, second] >= _RIVAL_SHARE * odds[rows, first], second, first)
-    entries = guesser.classes_[first] * len(tagset) + guesser.classes_[second]
-    return dict(zip(words + skeletons.tolist(), entries.tolist()))
+    shared = np.zeros((len(skeletons), odds.shape[1]), np.float32)
+    np.add.at(shared, owners, odds * np.array([[often[word.casefold()]] for word in words], "f"))
+    first, second = guesser.classes_[np.hstack([_two_best(odds), _two_best(shared)])]
+    return dict(zip(words + skeletons.tolist(), (first * len(tagset) + second).tolist()))
+
+
+def _two_best(odds: np.ndarray) -> np.ndarray:
+    """Each row's likeliest column, and its rival or else the same again. It alters `odds`."""
+    first = odds.argmax(1)
+    odds[np.arange(len(odds)), first] *= _RIVAL_SHARE
+    return np.stack([first, odds.argmax(1)])
 
 
 class _Paradigms:

@@ -6,8 +6,8 @@ from itertools import accumulate, chain
 from histnorm import HistnormError, LevenshteinNormaliser
 from histnorm.toolkit import Pairs
 
-# Words taken, evenly from all of the text. A default training sees about this many.
-_MOST_WORDS = 1_000_000
+# Words taken, evenly from all of the text. More would crowd out the real pairs.
+_MOST_WORDS = 250_000
 
 
 def guess_pairs(raw: Iterable[Sequence[str]], pairs: Pairs, lang: str | None) -> Pairs:

@@ -27,7 +27,7 @@ from histnorm.toolkit import (
 )
 from histnorm_neural.checkpoints import Checkpoint, arrays, tensors
 from histnorm_neural.default import DefaultRecipe
-from histnorm_neural.devices import choose_device
+from histnorm_neural.devices import choose_device, full_precision
 from histnorm_neural.layers import Network
 from histnorm_neural.network import WordNetwork
 from histnorm_neural.paper import CharacterNetwork, PaperRecipe
@@ -43,7 +43,7 @@ _LANGUAGE_SAMPLE = 3000
 
 
 class NeuralTagger(Tagger):
-    """Tags the original spelling, whether or not a normaliser has run.
+    """Tags the original spelling. If a normaliser has run, its forms are a second opinion.
 
     `paper` gives Hardmeier's network and loss. `pos_weight` is λ, the weight of the tagged text
     against the pairs. `device` is `cpu`, `cuda` or `mps`; by default it is the best one present.
@@ -89,7 +89,8 @@ class NeuralTagger(Tagger):
         facts = self.settings(), data.tagged.sentences, data.pairs.originals, data.pairs.moderns
         fingerprint = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
         log.info("training on %s", self.device)
-        with torch.random.fork_rng([] if self.device.type == "cpu" else [self.device]):
+        accelerators = [] if self.device.type == "cpu" else [self.device]
+        with torch.random.fork_rng(accelerators, device_type=self.device.type):
             torch.manual_seed(self.seed)
             recipe = self._recipe(data)
             recipe.network.to(self.device)
@@ -105,14 +106,17 @@ class NeuralTagger(Tagger):
 
     @torch.inference_mode()
     def annotate(self, batch: Batch, confidences: bool = False) -> None:
-        network, starts = self.network, shorten(batch, batch.sentence_starts)
-        spans = list(pairwise([*starts, len(batch)]))
+        spans = list(pairwise([*shorten(batch, batch.sentence_starts), len(batch)]))
         tags, odds = np.zeros(len(batch), int), np.zeros(len(batch))
-        read = network.reader(batch)
+        readers = [self.network.reader(batch)]
+        if batch.readings is not None:
+            norms = [norm or word for norm, word in zip(batch.norms, batch.words)]
+            readers.append(self.network.reader(Batch(norms)))
         for group in groups([end - start for start, end in spans], _CAPACITY):
             chosen = [spans[index] for index in group]
             places = np.concatenate([np.arange(*span) for span in chosen])
-            best = read(chosen).softmax(1).max(1)
+            with full_precision():
+                best = torch.stack([read(chosen) for read in readers]).mean(0).softmax(1).max(1)
             tags[places], odds[places] = best.indices.cpu().numpy(), best.values.cpu().numpy()
         batch.tags = self._tagset[tags].tolist()
         batch.tag_confidences = odds.tolist() if confidences else None

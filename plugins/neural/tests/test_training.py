@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import histnorm
-from histnorm.toolkit import Tagged, word_pairs
+from histnorm.toolkit import Batch, Tagged, word_pairs
 from histnorm_neural import NeuralTagger, training
 from histnorm_neural.checkpoints import Checkpoint
 from histnorm_neural.paper import PaperRecipe
@@ -112,9 +112,19 @@ def test_a_model_works_in_tag_evaluate_and_compare(cli, tagger):
     assert "100.00" in cli("compare --tagger model --tagged gold.tsv --methods none").stdout
 
 
-def test_a_normaliser_still_fills_its_column(tagger, pairs):
+def test_a_normaliser_fills_its_column(tagger, pairs):
     pipeline = histnorm.Pipeline(histnorm.LookupNormaliser().fit(pairs), tagger)
     assert [(each.norm, each.tag) for each in pipeline("hwn gaff")] == [
         ("hon", "PRON"),
         ("gav", "VERB"),
     ]
+
+
+def test_a_normalisers_forms_count_as_evidence(tagger):
+    def odds_of_a_verb(form):
+        batch = Batch(["sav"], readings=[(histnorm.Candidate(form),)])
+        tagger.annotate(batch, True)
+        return batch.tag_confidences[0] if batch.tags == ["VERB"] else 0
+
+    assert odds_of_a_verb("skriver") > odds_of_a_verb("kvinna")
+    assert odds_of_a_verb("") == odds_of_a_verb("sav")
