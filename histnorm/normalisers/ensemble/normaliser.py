@@ -18,7 +18,6 @@ from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, SLOT, Choices, 
 from histnorm.normalisers.ensemble.training import Rerankers, Trial, train
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.periods import Periods
-from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser, lexicon_of
 from histnorm.normalisers.memory import Memory
@@ -34,8 +33,6 @@ from histnorm.text.tokens import Batch, Candidate, Reading
 # Distinct words from which the rerankers get their full say. Fewer are too like each other to
 # show how the members fare on new text.
 _MATURE_WORDS = 3000
-# By then `lev` is one voice among several, and gets less time for a hard word.
-_QUICK = Limits(width=3, states=300)
 
 
 class EnsembleNormaliser(LexicalNormaliser):
@@ -69,18 +66,15 @@ class EnsembleNormaliser(LexicalNormaliser):
         words, lexicons = self.begin(pairs), self.lexicons(self.lang)
         text = [compose(word).lower() for word in chain.from_iterable(modern or ())]
         characters = character_model(text) if modern else None
-        built_in = Periods(self.lang, lexicons).to_build_on(
-            words.with_corrections().originals, self.period
-        )
+        built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
         maturity = min(1.0, len(self.memory.forms) / _MATURE_WORDS) ** 1.5
-        limits = _QUICK if maturity == 1 else Limits()
 
         def trained_on(some: Pairs) -> Members:
             some = some.with_corrections()
             own = [*lexicons[:-1], lexicon_of(some)]
             translator = Translator(Tables.estimate(some), own, characters, user_model)
             speller = Speller(
-                learn_profile(some, own[0], built_in, rounds=2 if maturity < 1 else 1), own, limits
+                learn_profile(some, own[0], built_in, rounds=2 if maturity < 1 else 1), own
             )
             return Members(Memory.of(some), translator, speller, maturity)
 

@@ -9,6 +9,7 @@ import Levenshtein
 import numpy as np
 
 from histnorm.arrays import Floats, Ints
+from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.memory import Memory
 from histnorm.normalisers.ranking import flatten, least, shares
@@ -23,6 +24,7 @@ _ABSENT = 12.0
 # Forms that `smt` thinks this much dearer than its best are not worth describing.
 _MARGIN = 8.0
 _UNLISTED = 22.0
+_QUICK = Limits(states=400)
 # The first guess at a form mixes its sightings with this many of what the searches say.
 _DOUBT = 0.5
 
@@ -43,7 +45,10 @@ class Members(NamedTuple):
     """From 0 for a handful of pairs, when `lev` and its profile decide, to 1 for a corpus."""
 
     def tuned(self, weights: Floats, beam: Beam) -> "Members":
-        return self._replace(translator=self.translator.tuned(weights, beam))
+        """Spelling that is regular enough for a narrow beam needs less of `lev`'s search too."""
+        limits = _QUICK if beam.size < Beam().size else Limits()
+        speller = Speller(self.speller.profile, self.speller.lexicons, limits)
+        return self._replace(translator=self.translator.tuned(weights, beam), speller=speller)
 
     def pool(self, words: Sequence[str]) -> Pool:
         lowered, folded = [word.lower() for word in words], list(map(fold, words))

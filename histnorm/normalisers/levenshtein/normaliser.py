@@ -50,7 +50,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
             profile, limits = pettersson.learn(words, words if dev is None else prepare(dev))
             self._speller = Speller(profile, lexicons, limits)
         else:
-            built_in = Periods(self.lang, lexicons).to_build_on(words.originals, self.period)
+            built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
             self._speller = Speller(learn_profile(words, lexicons[0], built_in), lexicons)
         return self
 
