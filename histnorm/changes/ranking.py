@@ -11,11 +11,11 @@ from histnorm.arrays import Flags, Floats
 from histnorm.changes.tally import MARGIN, Sightings, Tally
 from histnorm.formats.sheet import Change
 from histnorm.normalisers.base import Normaliser, listed_form
-from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.trained import MODERN, TrainedNormaliser
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import compose
+from histnorm.text.guards import is_guarded
 
 # The log-odds that a suggestion is wrong: a logistic regression on training texts in six languages,
 # under built-in profiles and trained models. The terms are explained in `_risks`.

@@ -144,9 +144,9 @@ class Request:
     def run(
         self, pipeline: "Pipeline", column: str = "upos", also_read: Iterable[str | None] = ()
     ) -> None:
-        from histnorm.documents import Job
         from histnorm.formats.base import Options
         from histnorm.runs.inputs import find, identity
+        from histnorm.runs.job import Job
         from histnorm.runs.outputs import Mirror, Output, Stream
         from histnorm.runs.run import Run
 

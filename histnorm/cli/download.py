@@ -7,7 +7,7 @@ import click
 
 from histnorm.cli import options
 from histnorm.cli.train import train
-from histnorm.cli.train_tagger import column, train_tagger
+from histnorm.cli.train_tagger import train_tagger
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 @click.command()
 @click.argument("name", required=False)
 @click.option("--method", metavar="NAME", help="Train this, not the default of its kind.")
-@column
+@options.column
 @click.option(
     "--mirror", metavar="URL", envvar="HISTNORM_MIRROR", show_envvar=True, help="Fetch from here."
 )

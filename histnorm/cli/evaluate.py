@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from histnorm.cli import options, train_tagger
+from histnorm.cli import options
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class _Answer(NamedTuple):
 @click.argument("gold")
 @click.argument("predicted")
 @click.option("--tags", is_flag=True, help="Score tags, not modern forms.")
-@train_tagger.column
+@options.column
 @click.option("--train", metavar="TSV", help="Training data, to tell seen words from unseen.")
 @options.as_json
 @options.encoding

@@ -25,6 +25,12 @@ period = click.option(
 lexicon = click.option(
     "--lexicon", metavar="FILE", help="Modern words, one a line, with or without counts."
 )
+column = click.option(
+    "--column", type=click.Choice(["upos", "xpos"]), help="The CoNLL-U column that has the tags."
+)
+morph_table = click.option(
+    "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
+)
 paper = click.option("--paper", is_flag=True, help="Use the method exactly as published.")
 seed = click.option("--seed", type=click.IntRange(0), help="Seed for whatever is drawn by lot.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

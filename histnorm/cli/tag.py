@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from histnorm.cli import annotating, options, train_tagger
+from histnorm.cli import annotating, options
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _MODERN_SHARE = 0.02
 @click.command()
 @click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
-@train_tagger.morph_table
+@options.morph_table
 @annotating.arguments
 def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: Any) -> None:
     """Normalise FILE and tag it for part of speech.

@@ -7,21 +7,14 @@ import click
 
 from histnorm.cli import options
 
-column = click.option(
-    "--column", type=click.Choice(["upos", "xpos"]), help="The CoNLL-U column that has the tags."
-)
-morph_table = click.option(
-    "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
-)
-
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
 @click.option("--method", default="hmm", show_default=True, metavar="NAME", help="Tagger.")
 @options.lang
-@column
-@morph_table
+@options.column
+@options.morph_table
 @click.option("--pairs", multiple=True, metavar="FILE", help="neural: old and modern spellings.")
 @click.option("--raw", multiple=True, metavar="FILE", help="neural: untagged historical text.")
 @click.option("--steps", type=click.IntRange(1), metavar="N", help="neural: batches to train on.")

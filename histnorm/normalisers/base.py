@@ -9,10 +9,10 @@ import numpy as np
 
 from histnorm.errors import HistnormError
 from histnorm.memo import Memo
-from histnorm.normalisers.guards import is_guarded
 from histnorm.store import Model, State
 from histnorm.text.case import copy_case
 from histnorm.text.folding import bare, compose, fold
+from histnorm.text.guards import is_guarded
 from histnorm.text.passage import Passage, passages
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch, Candidate, Reading, Token

@@ -14,12 +14,12 @@ from histnorm.languages.detection import detect
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.base import SAMPLE_SIZE, Variety, dress, prefer
 from histnorm.normalisers.foreign import ForeignPassages
-from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.names import Names, respells_names
 from histnorm.normalisers.trained import MODERN, TrainedNormaliser
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import compose, fold
+from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading
 

@@ -10,13 +10,13 @@ from histnorm.errors import HistnormError
 from histnorm.languages.detection import detect
 from histnorm.normalisers.base import Normaliser, Variety, listed_form
 from histnorm.normalisers.casing import Casing
-from histnorm.normalisers.guards import LONGEST_WORD
 from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
 from histnorm.normalisers.memory import Counts, Memory
 from histnorm.store import State
 from histnorm.strings.symbols import END
 from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
+from histnorm.text.guards import LONGEST_WORD
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Candidate, Reading
 from histnorm.text.word_alignment import by_word

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
-from histnorm.documents import Job
 from histnorm.errors import HistnormError
+from histnorm.runs.job import Job
 from histnorm.runs.workers import Outcomes, Task, Worker, in_order
 
 try:

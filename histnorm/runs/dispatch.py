@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from histnorm.documents import Annotated, Job, Outcome, Part
 from histnorm.errors import HistnormError
 from histnorm.formats.base import Segment
 from histnorm.normalisers.base import Variety
 from histnorm.runs.inputs import Input
+from histnorm.runs.job import Annotated, Job, Outcome, Part
 from histnorm.runs.workers import Task, Workers
 from histnorm.text.passage import SEGMENT_SIZE
 

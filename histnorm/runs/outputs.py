@@ -11,12 +11,12 @@ from itertools import chain
 from pathlib import Path
 
 from histnorm import formats
-from histnorm.documents import Job
 from histnorm.errors import HistnormError
 from histnorm.files import replacing, sha256
 from histnorm.normalisers.base import Variety
 from histnorm.runs.dispatch import Document
 from histnorm.runs.inputs import Identity, identity
+from histnorm.runs.job import Job
 from histnorm.runs.journal import Journal, Record
 
 _XML = "tei", "page", "alto"

@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing, contextmanager
 
 from histnorm import formats
 from histnorm.changes.tally import Tally
-from histnorm.documents import UNCLEAR, Annotated, Job
 from histnorm.errors import HistnormError
 from histnorm.files import Source
 from histnorm.formats.base import Segment
 from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
+from histnorm.runs.job import UNCLEAR, Annotated, Job
 from histnorm.runs.outputs import Mirror, Output
 from histnorm.runs.workers import Workers
 from histnorm.text.passage import SEGMENT_SIZE

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
-    from histnorm.documents import Job, Outcome, Part
+    from histnorm.runs.job import Job, Outcome, Part
 
 Task = list["Part"]
 Outcomes = Generator[list["Outcome"], None, None]
@@ -87,7 +87,7 @@ class Worker:
 
     @cached_property
     def _job(self) -> "Job":
-        from histnorm.documents import Job
+        from histnorm.runs.job import Job
 
         return Job.unpack(self._packed_job)
 

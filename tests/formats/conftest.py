@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from histnorm import Candidate, Normaliser, Pipeline, Tagger
-from histnorm.documents import Job
+from histnorm import Candidate, HistnormError, Normaliser, Pipeline, Tagger, formats
 from histnorm.files import Source
 from histnorm.formats.base import Options
+from histnorm.runs.job import Job, Part
 from histnorm.text.folding import fold
 
 RULES = {"hv": "v", "fv": "v", "qv": "kv", "vnd": "und", "th": "t", "&": "och"}
@@ -50,7 +50,13 @@ def convert(tmp_path_factory):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         pipeline = Pipeline(Respeller() if normalise else None, ShapeTagger() if tag else None)
         job = Job(pipeline, None, to, Options(**options))
-        return b"".join(job.run(job.segments(Source(path)))).decode()
+        source, pieces = Source(path), []
+        for segment in formats.module(job.input_format(source)).segments(source, job.options):
+            (outcome,) = job.annotate([Part(segment, pieces[0].variety if pieces else None)])
+            if isinstance(outcome, HistnormError):
+                raise outcome
+            pieces.append(outcome)
+        return b"".join(piece.output for piece in pieces).decode()
 
     return convert
 

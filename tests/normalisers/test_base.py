@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from histnorm import Candidate, Normaliser
 from histnorm.memo import Memo
-from histnorm.normalisers.guards import is_guarded
 from histnorm.text.folding import fold
+from histnorm.text.guards import is_guarded
 
 
 class DropH(Normaliser):

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from histnorm import HistnormError, Pipeline, load
-from histnorm.documents import Job, Part
 from histnorm.formats.text import TextSegment
+from histnorm.runs.job import Job, Part
 from histnorm.runs.workers import TASKS_AHEAD, on_cores
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -44,6 +44,6 @@ def test_input_is_taken_only_as_fast_as_it_is_done_and_a_killed_worker_is_told(m
 
 def test_a_worker_with_other_versions_refuses_the_job(model, monkeypatch):
     packed = Job(Pipeline(load(model))).packed
-    monkeypatch.setattr("histnorm.documents.__version__", "0.0")
+    monkeypatch.setattr("histnorm.runs.job.__version__", "0.0")
     with pytest.raises(HistnormError, match=r"a worker has histnorm 0\.0"):
         Job.unpack(packed)

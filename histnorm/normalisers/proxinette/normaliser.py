@@ -14,7 +14,6 @@ from histnorm.arrays import Ints
 from histnorm.errors import HistnormError
 from histnorm.files import replacing
 from histnorm.normalisers.base import Normaliser, Variety
-from histnorm.normalisers.guards import LONGEST_WORD, is_guarded
 from histnorm.normalisers.proxinette.alternations import Alternations
 from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
 from histnorm.normalisers.proxinette.contexts import Contexts
@@ -25,6 +24,7 @@ from histnorm.normalisers.proxinette.vocabulary import Vocabulary, key
 from histnorm.store import State
 from histnorm.strings.trie import MISSING
 from histnorm.text.folding import compose, fold
+from histnorm.text.guards import LONGEST_WORD, is_guarded
 from histnorm.text.passage import passages
 from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser

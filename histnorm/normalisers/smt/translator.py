@@ -10,7 +10,6 @@ import numpy as np
 from histnorm import store
 from histnorm.arrays import Floats, Ints
 from histnorm.errors import HistnormError
-from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.ranking import rank
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
@@ -21,6 +20,7 @@ from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, Ngrams
 from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import SHAPES, compose, plain
+from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Candidate
 

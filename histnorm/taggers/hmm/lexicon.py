@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from histnorm.arrays import Flags, Floats, Ints
-from histnorm.normalisers.guards import LONGEST_WORD, is_guarded
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.taggers.hmm.guesser import Guesser
 from histnorm.taggers.hmm.transitions import BOUNDARY
 from histnorm.text.folding import compose, fold
+from histnorm.text.guards import LONGEST_WORD, is_guarded
 
 # The commonest words get states of their own. More sharpen the context, but thin its counts.
 # Saved models number their states by these two.

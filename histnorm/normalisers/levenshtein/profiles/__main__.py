@@ -11,13 +11,13 @@ import regex
 
 from histnorm.formats.pairs import read_pairs
 from histnorm.languages.lexicons import builtin_lexicon
-from histnorm.normalisers.guards import is_guarded
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.estimation import count_edits, tune, weigh
 from histnorm.normalisers.levenshtein.periods import SHORT, gains
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import prepare
+from histnorm.text.guards import is_guarded
 
 CORPORA = {
     "de-1400": ("pairs/de-anselm", "the Anselm corpus (CC BY-SA 3.0)"),

@@ -16,9 +16,9 @@ from histnorm.errors import HistnormError, UnclearLanguageError
 from histnorm.files import Source
 from histnorm.formats import detection
 from histnorm.formats.base import Options, Segment
-from histnorm.lookahead import Lookahead
 from histnorm.normalisers.base import Variety
 from histnorm.pipeline import Pipeline
+from histnorm.runs.lookahead import Lookahead
 from histnorm.text.tokens import Batch
 
 UNCLEAR = Variety("und", "unclear")
@@ -67,22 +67,9 @@ class Job:
     def output_format(self, read_as: str) -> str:
         return self.write_as or detection.output_format(read_as, self.pipeline.tagger is not None)
 
-    def segments(self, source: Source) -> Iterator[Segment]:
-        yield from formats.module(self.input_format(source)).segments(source, self.options)
-
     def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
         for _, batch in map(self._read, segments):
             yield from map(batch.words.__getitem__, batch.sentences())
-
-    def run(self, segments: Iterable[Segment]) -> Iterator[bytes]:
-        """One annotated document, in pieces."""
-        variety = None
-        for segment in segments:
-            (outcome,) = self.annotate([Part(segment, variety)])
-            if isinstance(outcome, HistnormError):
-                raise outcome
-            variety = outcome.variety
-            yield outcome.output
 
     def annotate(self, parts: Sequence[Part]) -> list[Outcome]:
         """Each part's outcome is what it would be alone, but new words are searched together."""

@@ -11,9 +11,9 @@ from itertools import islice
 from histnorm.errors import HistnormError
 from histnorm.memo import CAPACITY
 from histnorm.normalisers.base import Normaliser, Variety
-from histnorm.normalisers.guards import is_guarded
 from histnorm.pipeline import Pipeline
 from histnorm.text.folding import compose
+from histnorm.text.guards import is_guarded
 from histnorm.text.tokens import Batch
 
 # Words of running text for each new word, since rare words alone would not tell their language.
