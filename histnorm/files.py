@@ -154,6 +154,11 @@ def sha256(path: PathLike) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def hashes_by_name(path: PathLike) -> dict[str, str]:
+    """What a model records of a file that it was trained on. A pipe cannot be read again."""
+    return {Path(path).name: sha256(path)} if Path(path).is_file() else {}
+
+
 def cache_folder() -> Path:
     """Where compiled kernels and lexicons are kept. All of it can be rebuilt."""
     return Path(os.environ.get("HISTNORM_CACHE") or platformdirs.user_cache_dir("histnorm"))

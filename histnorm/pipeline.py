@@ -2,9 +2,8 @@
 
 from functools import cached_property
 
-from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.base import Normaliser, Variety, annotated
 from histnorm.taggers.base import Tagger
-from histnorm.text.passage import passages
 from histnorm.text.sentences import split_sentences
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch, Token
@@ -25,12 +24,7 @@ class Pipeline:
         self.tag_confidences = tag_confidences
 
     def __call__(self, text: str) -> list[Token]:
-        tokens, variety = [], None
-        for passage in passages(text, self.tokeniser):
-            variety = variety or self.variety_of(passage.batch)
-            self.annotate(passage.batch, variety)
-            tokens += passage.tokens()
-        return tokens
+        return [token for passage in annotated(text, self) for token in passage.tokens()]
 
     @cached_property
     def tokeniser(self) -> Tokeniser:

@@ -1,6 +1,8 @@
 """Finding normalisers and taggers by name. Built-ins are entry points like any plugin."""
 
+import inspect
 import tempfile
+from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,12 @@ def find(kind: str, method: str) -> type[Any]:
     raise HistnormError(f"unknown {kind} {method!r}; choose from {', '.join(methods(kind))}")
 
 
+def parameters(function: Callable[..., object]) -> set[str]:
+    """The names that a function takes, or that a backend and its base classes do."""
+    functions = function.__mro__[:-1] if isinstance(function, type) else [function]
+    return {name for each in functions for name in inspect.signature(each).parameters}
+
+
 def manifest(model: PathLike, kind: str | None = None) -> store.State:
     """What a saved or downloaded model says of itself."""
     return store.read_manifest(model_path(model), kind)
@@ -56,10 +64,9 @@ def load(path: PathLike, kind: str | None = None, **settings: object) -> Any:
 
 def dumps(model: store.Model) -> bytes:
     """The file that `save` writes, but left uncompressed, since it is about to be read again."""
-    saved = {name: getattr(model, name) for name in ("kind", "method", "provenance")}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")
-        store.write(path, saved | {"settings": model.settings()}, model.state(), compress=False)
+        store.write(path, store.manifest_of(model), model.state(), compress=False)
         return path.read_bytes()
 
 

@@ -54,8 +54,16 @@ class Model(ABC):
         raise HistnormError(f"a {self.method} model has nothing to export")
 
     def save(self, path: PathLike) -> None:
-        manifest = {"kind": self.kind, "method": self.method, "settings": self.settings()}
-        write(path, manifest | {"provenance": self.provenance}, self.state())
+        write(path, manifest_of(self), self.state())
+
+
+def manifest_of(model: Model) -> State:
+    return {
+        "kind": model.kind,
+        "method": model.method,
+        "settings": model.settings(),
+        "provenance": model.provenance,
+    }
 
 
 def write(path: PathLike, manifest: State, state: State, compress: bool = True) -> None:

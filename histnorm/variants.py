@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from histnorm.normalisers.base import Normaliser
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold_token
 from histnorm.text.tokens import Batch
 
 
@@ -17,13 +17,13 @@ def find_variants(
     A document is given as the counts of its tokens. Spellings belong together if they get one form.
     """
     by_form: dict[str, Counter[str]] = defaultdict(Counter)
-    wanted = {word: {_key(word)} for word in words}
+    wanted = {word: {fold_token(word)} for word in words}
     for counts in filter(None, documents):
         variety = normaliser.variety_of(Batch(list(Counter(counts).elements())))
         tokens = [*words, *counts]
         batch = Batch(tokens, breaks=list(range(len(tokens))))
         normaliser.annotate(batch, variety)
-        forms = dict(zip(tokens, map(_key, batch.norms)))
+        forms = dict(zip(tokens, map(fold_token, batch.norms)))
         for token, count in counts.items():
             by_form[forms[token]][token.lower()] += count
         for word in words:
@@ -37,7 +37,3 @@ def find_variants(
 def pattern(spellings: Iterable[str]) -> str:
     """A regular expression for any of the spellings as a whole word, in any case."""
     return rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)"
-
-
-def _key(word: str) -> str:
-    return fold(compose(word))

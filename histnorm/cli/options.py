@@ -1,6 +1,5 @@
 """Options that several commands share, and the step from options to a model."""
 
-import inspect
 import os
 import stat
 import sys
@@ -49,13 +48,13 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 def accepted(function: Callable[..., object], method: str, **given: object) -> dict[str, Any]:
     """The options that the user gave, which must all be parameters of `function`."""
+    from histnorm.registry import parameters
+
     given = {
         name: value for name, value in given.items() if value is not None and value is not False
     }
-    functions = function.__mro__[:-1] if isinstance(function, type) else [function]
-    known = {name for each in functions for name in inspect.signature(each).parameters}
-    for name in sorted(given.keys() - known):
-        raise HistnormError(f"--{name.replace('_', '-')} does not apply to {method}")
+    if unknown := given.keys() - parameters(function):
+        raise HistnormError(f"--{min(unknown).replace('_', '-')} does not apply to {method}")
     return given
 
 

@@ -1,4 +1,3 @@
-from inspect import signature
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -61,7 +60,7 @@ def train_tagger(
     if raw:
         data["raw"] = list(chain.from_iterable(read_sentences(path, encoding) for path in raw))
     tagged = sum((read_tagged(path, given["column"], encoding) for path in files), Tagged())
-    if "checkpoint" in signature(tagger.fit).parameters:
+    if "checkpoint" in registry.parameters(tagger.fit):
         data["checkpoint"] = Path(f"{output}.checkpoint")
     tagger.fit(tagged, **data).save(output)
     if "checkpoint" in data:

@@ -1,6 +1,5 @@
 """The normalisers of a comparison: making them, training them and timing them."""
 
-import inspect
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -77,7 +76,7 @@ class Entrant:
         method, _, variant = name.partition(":")
         backend = Unchanged if method == NONE else registry.find("normaliser", method)
         settings = _accepted(backend, lessons.settings)
-        if variant == "paper" and _accepted(backend, {"paper": True}):
+        if variant == "paper" and "paper" in registry.parameters(backend):
             settings["paper"] = True
         elif variant not in ("", "untrained"):
             raise HistnormError(f"{method} has no such variant")
@@ -129,6 +128,6 @@ def _sentences(document: Document) -> list[list[str]]:
 
 
 def _accepted(function: Callable[..., object], offered: Mapping[str, Any]) -> dict[str, Any]:
-    layers = function.__mro__[:-1] if isinstance(function, type) else [function]
-    names = set().union(*(inspect.signature(layer).parameters for layer in layers))
+    """Those of the offered arguments that the function takes."""
+    names = registry.parameters(function)
     return {name: value for name, value in offered.items() if name in names and value is not None}

@@ -3,26 +3,23 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from histnorm import formats, registry
+from histnorm import registry
 from histnorm.corpora.catalogue import model_path
 from histnorm.errors import HistnormError
 from histnorm.evaluation.benchmark_form import benchmark_form, tagged_benchmark_form
-from histnorm.files import PathLike, Source, sha256
-from histnorm.formats.base import Options
-from histnorm.formats.detection import input_format
+from histnorm.files import PathLike, sha256
+from histnorm.formats.corpus import read_batches
 from histnorm.formats.pairs import read_pairs
 from histnorm.formats.tagged import read_tagged
 from histnorm.formats.word_lists import read_lexicon
 from histnorm.store import Model
 from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
-from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch
 from histnorm.text.word_alignment import by_word
 
@@ -63,7 +60,7 @@ class Materials:
 
     def documents(self, role: str, given: Data) -> list[Document]:
         """Running text. Its tokens are the same for every normaliser, so that they line up."""
-        parts = self._read(role, given, self._document, lambda rows: [batch_of(rows)])
+        parts = self._read(role, given, self._document, lambda rows: [Batch.of(rows)])
         documents = ([batch for batch in document if batch.words] for document in parts.values())
         return self._filled(role, parts, list(filter(None, documents)))
 
@@ -104,9 +101,7 @@ class Materials:
         return found
 
     def _document(self, path: PathLike) -> Document:
-        source, tokeniser = Source(path, self.encoding), Tokeniser()
-        segments = formats.module(input_format(source)).segments(source, Options())
-        batches = (segment.read(tokeniser) for segment in segments)
+        batches = read_batches(path, self.encoding)
         return [Batch(batch.words, batch.breaks, batch.gaps) for batch in batches]
 
     @staticmethod
@@ -116,13 +111,8 @@ class Materials:
         return data
 
 
-def batch_of(sentences: Iterable[Sequence[str]]) -> Batch:
-    rows = list(sentences)
-    return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
-
-
 def words_of(tagged: Tagged) -> Batch:
-    return batch_of([word for word, _ in sentence] for sentence in tagged)
+    return Batch.of([word for word, _ in sentence] for sentence in tagged)
 
 
 def unused(name: str, taken: Container[str]) -> str:

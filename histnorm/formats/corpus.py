@@ -8,10 +8,17 @@ from histnorm.formats.base import Options
 from histnorm.formats.detection import input_format
 from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
+from histnorm.text.tokens import Batch
+
+
+def read_batches(path: PathLike, encoding: str = "utf-8") -> Iterator[Batch]:
+    """The tokens of a file, segment by segment."""
+    source, tokeniser = Source(path, encoding), Tokeniser()
+    for segment in formats.module(input_format(source)).segments(source, Options()):
+        yield segment.read(tokeniser)
 
 
 def read_sentences(path: PathLike, encoding: str = "utf-8") -> Iterator[list[str]]:
     """The tokenised sentences of a file, without any annotation that it has."""
-    source, tokeniser = Source(path, encoding), Tokeniser()
-    for segment in formats.module(input_format(source)).segments(source, Options()):
-        yield from raw_sentences(segment.read(tokeniser))
+    for batch in read_batches(path, encoding):
+        yield from raw_sentences(batch)

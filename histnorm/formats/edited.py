@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from histnorm.text.tokens import Batch, Candidate, Reading
+from histnorm.text.tokens import Batch
 
 _CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
 
@@ -18,7 +18,7 @@ class EditedBatch(Batch):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "readings" and value is not None:
-            self._overrule(value)
+            self.overrule(value, self.given)
         super().__setattr__(name, value)
 
     def tighten(self, source_gaps: list[str], mark: str) -> None:
@@ -29,12 +29,3 @@ class EditedBatch(Batch):
         for index in [*before.tolist(), *after.tolist()]:
             if gaps[index] == " " and mark in source_gaps[index]:
                 gaps[index] = ""
-
-    def _overrule(self, readings: list[Reading]) -> None:
-        for index in self.given:
-            for second in index, index + 1:  # a join with a given word is undone
-                if 0 < second < len(self) and not readings[second][0].form:
-                    for part in second - 1, second:
-                        readings[part] = (Candidate(self.words[part]),)
-        for index, form in self.given.items():
-            readings[index] = (Candidate(form),)

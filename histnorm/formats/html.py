@@ -11,7 +11,7 @@ from importlib.resources import files
 from itertools import groupby, pairwise, repeat
 
 from histnorm.formats.base import Options, Segment
-from histnorm.text.tokens import Batch, Candidate, Reading
+from histnorm.text.tokens import Batch, Reading
 
 _PAGE = files("histnorm.formats").joinpath("templates/text.html").read_text("utf-8")
 HEAD, TAIL = _PAGE.split("<!-- the text -->\n")
@@ -27,7 +27,7 @@ _MARGIN = "page", "section", "sentence", "line"
 def write(segment: Segment, batch: Batch, options: Options) -> str:
     if not batch.words:
         return ""
-    words, readings = list(batch.words), batch.readings or [(Candidate(w),) for w in batch.words]
+    words, readings = list(batch.words), batch.candidates
     gaps = list(map(cache(escape), batch.gaps)) if batch.gaps else [" "] * len(batch)
     joined = [at for at, reading in enumerate(readings) if at and not reading[0].form]
     for at in reversed(joined):

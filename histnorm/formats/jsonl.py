@@ -4,15 +4,14 @@ import json
 from functools import cache
 
 from histnorm.formats.base import Options, Segment
-from histnorm.text.tokens import Batch, Candidate, Reading
+from histnorm.text.tokens import Batch, Reading
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
-    readings = batch.readings or [(Candidate(word),) for word in batch.words]
     fields = {"tag": batch.tags, "tag_confidence": batch.tag_confidences, **segment.places()}
-    columns = [list(map(cache(_opening), batch.words, readings))]
+    columns = [list(map(cache(_opening), batch.words, batch.candidates))]
     for name, values in fields.items():
         if values:
             encoded = {value: _field(name, value) for value in set(values)}

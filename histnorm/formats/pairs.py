@@ -1,8 +1,6 @@
 """Training pairs: `original⇥normalised`."""
 
-from pathlib import Path
-
-from histnorm.files import PathLike, Source, sha256
+from histnorm.files import PathLike, Source, hashes_by_name
 from histnorm.formats import sheet, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import input_format
@@ -23,8 +21,7 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
     else:
         pairs = _table_pairs(source)
     pairs.breaks = sorted(set(pairs.breaks) - {0, len(pairs)})
-    if Path(path).is_file():
-        pairs.files[Path(path).name] = sha256(path)
+    pairs.files = hashes_by_name(path)
     return by_word(pairs)
 
 

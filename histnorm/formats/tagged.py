@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 import Levenshtein
 
 from histnorm.errors import HistnormError
-from histnorm.files import PathLike, Source, sha256
+from histnorm.files import PathLike, Source, hashes_by_name
 from histnorm.formats import conllu, tables
 from histnorm.formats.base import Options
 from histnorm.formats.columns import Column
@@ -48,8 +47,7 @@ def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-
             tagged.contracted.append(_contracted(sentence))
     if len(set(tagged.tags)) > len(set(tagged.words)):
         log.warning("%s: more different tags than words; are the columns swapped?", source.name)
-    if Path(path).is_file():
-        tagged.files[Path(path).name] = sha256(path)
+    tagged.files = hashes_by_name(path)
     return tagged
 
 

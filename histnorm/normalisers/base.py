@@ -1,9 +1,9 @@
 """The interface of every normaliser, and all that is done once around its three steps."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from histnorm.text.case import copy_case
 from histnorm.text.folding import bare, compose, fold
 from histnorm.text.guards import is_guarded
 from histnorm.text.passage import Passage, passages
+from histnorm.text.sampling import even_sample
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch, Candidate, Reading, Token
-
-# Tokens from which a document's variety is judged. More is surer, and slower on a short file.
-SAMPLE_SIZE = 3000
 
 
 class Variety(NamedTuple):
@@ -96,11 +94,11 @@ class Normaliser(Model):
 
     def normalise(self, text: str) -> str:
         """The text in modern spelling. Nothing but the changed words differs."""
-        return "".join(passage.normalised() for passage in self._annotated(text))
+        return "".join(passage.normalised() for passage in annotated(text, self))
 
     def tokens(self, text: str) -> list[Token]:
         """The text's tokens, with their forms, candidates and offsets."""
-        return [token for passage in self._annotated(text) for token in passage.tokens()]
+        return [token for passage in annotated(text, self) for token in passage.tokens()]
 
     def normalise_words(self, words: Iterable[str]) -> list[str]:
         """One form for each token of a text that is already tokenised."""
@@ -110,8 +108,7 @@ class Normaliser(Model):
 
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
-        sample = batch.words[:: len(batch) // SAMPLE_SIZE + 1]
-        return self.adapt(list(filter(None, self._as_words(sample))))
+        return self.adapt(list(filter(None, self._as_words(even_sample(batch.words)))))
 
     def annotate(self, batch: Batch, variety: Variety) -> None:
         """Set the batch's readings."""
@@ -147,13 +144,6 @@ class Normaliser(Model):
 
     # Around every backend
 
-    def _annotated(self, text: str) -> Iterable[Passage]:
-        variety = None
-        for passage in passages(text, self.tokeniser):
-            variety = variety or self.variety_of(passage.batch)
-            self.annotate(passage.batch, variety)
-            yield passage
-
     def _read(self, variety: Variety, tokens: list[str]) -> list[Reading]:
         words = [compose(token.strip()) for token in tokens]
         wanted = [word for word in dict.fromkeys(words) if not is_guarded(word) or self.knows(word)]
@@ -172,13 +162,28 @@ class Normaliser(Model):
             token if form == word else form for token, word, form in zip(batch.types, words, forms)
         ]
         listed = np.array([form is not None for form in forms], bool)[batch.type_ids]
-        for index in np.flatnonzero(listed).tolist():
-            for second in index, index + 1:  # an exception undoes a join that it is part of
-                if 0 < second < len(batch) and not readings[second][0].form:
-                    for part in second - 1, second:
-                        readings[part] = (Candidate(batch.words[part]),)
-        for index in np.flatnonzero(listed).tolist():
-            readings[index] = (Candidate(forms[batch.type_ids[index]] or ""),)
+        given = {at: forms[batch.type_ids[at]] or "" for at in np.flatnonzero(listed).tolist()}
+        batch.overrule(readings, given)
+
+
+class Annotator(Protocol):
+    """A normaliser, or a pipeline."""
+
+    @property
+    def tokeniser(self) -> Tokeniser: ...
+
+    def variety_of(self, batch: Batch) -> Variety: ...
+
+    def annotate(self, batch: Batch, variety: Variety) -> None: ...
+
+
+def annotated(text: str, annotator: Annotator) -> Iterator[Passage]:
+    """The passages of a text, all annotated in the variety of the first."""
+    variety = None
+    for passage in passages(text, annotator.tokeniser):
+        variety = variety or annotator.variety_of(passage.batch)
+        annotator.annotate(passage.batch, variety)
+        yield passage
 
 
 def _as_words(tokens: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from histnorm.compiled import inner
 from histnorm.languages.detection import CODES, LOW_GERMAN, UNKNOWN_COST, word_table
 from histnorm.memo import Memo
 from histnorm.strings.lexicon import Lexicon
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold_token
 from histnorm.text.tokens import Batch, Reading
 
 # Evidence is in nats for another language over the document's. One word gives at most `_STRONGEST`
@@ -41,7 +41,7 @@ class ForeignPassages:
         return foreign
 
     def _weigh(self, tokens: list[str]) -> list[bytes]:
-        words = [fold(compose(token)).strip("'’") for token in tokens]
+        words = [fold_token(token).strip("'’") for token in tokens]
         forms = [reading[0].form.lower().strip("'’") for reading in self._read(tokens)]
         native = np.min([lexicon.listed_costs(forms) for lexicon in self._lexicons], axis=0)
         native += _EDIT_COST * np.fromiter(map(Levenshtein.distance, words, forms), int)

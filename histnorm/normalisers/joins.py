@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from histnorm.text.case import copy_case
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold, fold_token
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Batch, Candidate, Reading
@@ -34,15 +34,11 @@ def learn_joins(pairs: Pairs) -> Joins:
 def apply_joins(joins: Joins, batch: Batch, readings: list[Reading]) -> None:
     """Put the joined form on the first token, and an empty one on the second."""
     breaks = set(batch.breaks)
-    for index in np.flatnonzero(batch.where(lambda word: _key(word) in joins)[:-1]).tolist():
+    for index in np.flatnonzero(batch.where(lambda word: fold_token(word) in joins)[:-1]).tolist():
         first, second = batch.words[index : index + 2]
-        found = joins[_key(first)].get(_key(second))
+        found = joins[fold_token(first)].get(fold_token(second))
         if found and readings[index][0].form and index + 1 not in breaks:
             form, confidence = found
             for at, joined in (index, copy_case(first, form)), (index + 1, ""):
                 apart = (Candidate(f, p * (1 - confidence)) for f, p in readings[at])
                 readings[at] = (Candidate(joined, confidence), *apart)
-
-
-def _key(token: str) -> str:
-    return fold(compose(token))

@@ -12,7 +12,7 @@ from histnorm import store
 from histnorm.languages import sources
 from histnorm.languages.detection import detect
 from histnorm.languages.lexicons import builtin_lexicon
-from histnorm.normalisers.base import SAMPLE_SIZE, Variety, dress, prefer
+from histnorm.normalisers.base import Variety, dress, prefer
 from histnorm.normalisers.foreign import ForeignPassages
 from histnorm.normalisers.names import Names, respells_names
 from histnorm.normalisers.trained import MODERN, TrainedNormaliser
@@ -21,6 +21,7 @@ from histnorm.strings.symbols import Sequences
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
 from histnorm.text.tokens import Batch, Candidate, Reading
 
 log = logging.getLogger(__name__)
@@ -121,8 +122,7 @@ class LexicalNormaliser(TrainedNormaliser):
 
     @staticmethod
     def _detect(words: Sequence[str]) -> str | None:
-        sample = words[:: len(words) // SAMPLE_SIZE + 1]
-        if lang := detect([word for word in sample if not is_guarded(word)]):
+        if lang := detect([word for word in even_sample(words) if not is_guarded(word)]):
             log.info("language %s", lang)
         return lang
 

@@ -9,7 +9,7 @@ from histnorm.arrays import Ints
 from histnorm.memo import Memo
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold, fold_token
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokens import Batch, Reading
 
@@ -60,7 +60,7 @@ class Names:
         return (inside and confidence < _SURE) or (not is_common and (is_listed or inside))
 
     def _listed_as_names(self, words: list[str]) -> list[bool]:
-        found = self._look_up([fold(compose(word)) for word in words])
+        found = self._look_up([fold_token(word) for word in words])
         return [listing == Listing.CAPITALISED for _, listing in found]
 
     def _look_up(self, forms: list[str]) -> list[tuple[bool, int]]:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import pairwise
 from typing import Any, Self
 
 from histnorm.errors import HistnormError
@@ -75,12 +75,10 @@ class Tagger(Model):
 
     def tag_sentences(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """Like `tag`, and much faster for many sentences."""
-        rows = list(sentences)
-        edges = list(accumulate(map(len, rows), initial=0))
-        batch = Batch(list(chain.from_iterable(rows)), edges)
+        batch = Batch.of(sentences)
         if batch.words:
             self.annotate(batch)
-        return [(batch.tags or [])[start:end] for start, end in pairwise(edges)]
+        return [(batch.tags or [])[start:end] for start, end in pairwise([0, *batch.breaks])]
 
     def to_nltk(self) -> Any:
         """This tagger as an nltk `TaggerI`."""

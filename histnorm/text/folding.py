@@ -41,3 +41,8 @@ def plain(word: str) -> str:
 def fold(word: str) -> str:
     """The key under which all shapes and cases of a composed word meet."""
     return plain(word.lower())
+
+
+def fold_token(token: str) -> str:
+    """`fold`, for a token as it stands in a text."""
+    return fold(compose(token))

@@ -9,7 +9,7 @@ import numpy as np
 
 from histnorm.arrays import Ints
 from histnorm.text.tokeniser import DIVISION, Tokeniser
-from histnorm.text.tokens import Batch, Candidate, Token
+from histnorm.text.tokens import Batch, Token
 
 # Characters in a segment. Longer ones repeat less work for each distinct word, but use more memory.
 SEGMENT_SIZE = 1 << 18
@@ -92,8 +92,7 @@ class Passage:
 
     def tokens(self) -> list[Token]:
         batch = self.batch
-        readings = batch.readings or [(Candidate(word),) for word in batch.words]
-        columns = batch.words, batch.norms, batch.confidences, readings, self.spans()
+        columns = batch.words, batch.norms, batch.confidences, batch.candidates, self.spans()
         tags = batch.tags or repeat(None), batch.tag_confidences or repeat(None)
         return list(map(Token, *columns, *tags))
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from histnorm.arrays import Flags, Ints
+from histnorm.text.sampling import even_sample
 from histnorm.text.tokens import Batch
 
 # Tokens. A longer stretch is cut at weaker marks; a lower limit would cut real sentences.
@@ -102,7 +103,7 @@ def _ask_punkt(batch: Batch, stops: list[int]) -> set[int]:
     """Train Punkt on the text around these stops, and return those that it finds no break at."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
 
-    words, taught = batch.words, stops[:: len(stops) // _WINDOWS + 1]
+    words, taught = batch.words, even_sample(stops, _WINDOWS)
     near = sorted({at for stop in taught for at in range(stop - _WINDOW, stop + _WINDOW)})
     text = " ".join(words[at] for at in near if 0 <= at < len(words)).replace(" .", ".")
     also_small = sorted({words[stop + 1].lower() for stop in stops}.intersection(batch.types))

@@ -1,10 +1,10 @@
 """Candidates, tokens, and the batch of columns that carries them through the pipeline."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import accumulate, chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -62,8 +62,19 @@ class Batch:
     tags: list[str] | None = None
     tag_confidences: list[float] | None = None
 
+    @staticmethod
+    def of(sentences: Iterable[Sequence[str]]) -> "Batch":
+        """A batch with a break after each of the sentences."""
+        rows = list(sentences)
+        return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
+
     def __len__(self) -> int:
         return len(self.words)
+
+    @property
+    def candidates(self) -> list[Reading]:
+        """The readings. Where no normaliser has run, each word is its own only candidate."""
+        return self.readings or [(Candidate(word),) for word in self.words]
 
     @property
     def norms(self) -> list[str]:
@@ -127,6 +138,16 @@ class Batch:
 
     def sentences(self) -> Iterator[slice]:
         return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
+
+    def overrule(self, readings: list[Reading], given: Mapping[int, str]) -> None:
+        """Put the forms given for some tokens in `readings`, and undo the joins they are in."""
+        for index in given:
+            for second in index, index + 1:
+                if 0 < second < len(self) and not readings[second][0].form:
+                    for part in second - 1, second:
+                        readings[part] = (Candidate(self.words[part]),)
+        for index, form in given.items():
+            readings[index] = (Candidate(form),)
 
     @cached_property
     def _initials(self) -> np.ndarray:

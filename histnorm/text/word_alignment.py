@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import Levenshtein
 
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold, fold_token
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser
 
@@ -76,6 +76,6 @@ def _shared_letters(pair: tuple[str, str]) -> tuple[float, int]:
 
 def _spaced(pieces: list[str]) -> tuple[str, dict[int, int]]:
     """The folded tokens, each with a space after it, and how many tokens end at each space."""
-    tokens = [fold(compose(token)) + " " for token in pieces[1::2]]
+    tokens = [fold_token(token) + " " for token in pieces[1::2]]
     ends = accumulate(map(len, tokens))
     return "".join(tokens), {end - 1: count for count, end in enumerate(ends, 1)}

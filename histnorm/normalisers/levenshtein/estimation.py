@@ -16,6 +16,7 @@ from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.symbols import END, START
 from histnorm.text.folding import plain
 from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
 
 Weights = Mapping[tuple[str, str], float]
 """Lower-case (old, modern) pairs, and how much each counts."""
@@ -131,7 +132,7 @@ def tune(
     pairs = sorted(weights, key=lambda pair: -weights[pair])
     if len(pairs) > _TUNING_WORDS:  # the commonest, and an even sample of the others
         half = _TUNING_WORDS // 2
-        pairs = pairs[:half] + pairs[half :: (len(pairs) - half) // half + 1]
+        pairs = [*pairs[:half], *even_sample(pairs[half:], half)]
     counted = {edit._replace(cost=0): edit.cost for edit in profile.edits}
     for _ in range(rounds if counted else 0):
         speller = Speller(profile, [lexicon], _TUNING_LIMITS)

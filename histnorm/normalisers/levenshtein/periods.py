@@ -7,7 +7,6 @@ from operator import itemgetter
 from histnorm.errors import HistnormError
 from histnorm.languages.sources import builtin_code
 from histnorm.memo import Memo
-from histnorm.normalisers.base import SAMPLE_SIZE
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import GENERIC
@@ -15,6 +14,7 @@ from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import MODERN, TRAINED
 from histnorm.strings.lexicon import Lexicon
 from histnorm.text.folding import plain
+from histnorm.text.sampling import even_sample
 
 # The most that one word may count, so that a few strange ones do not make a text old.
 _GREATEST_GAIN = 8.0
@@ -22,6 +22,8 @@ _GREATEST_GAIN = 8.0
 _MODERN_PRIOR = 2.0
 # Of more than `_FEW` words only the short ones are judged: they are quick, and soon all cached.
 _FEW, SHORT = 100, 6
+# Originals from which the profile to train on is chosen. More is slower.
+_TRAINING_SAMPLE = 1000
 
 
 class Periods:
@@ -48,7 +50,7 @@ class Periods:
     def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
         """The profile that training starts from: the one that fits the pairs best."""
         if pinned in (None, TRAINED):
-            scores = self._scores(originals[:: len(originals) // (SAMPLE_SIZE // 3) + 1])
+            scores = self._scores(even_sample(originals, _TRAINING_SAMPLE))
             pinned = max(scores, key=scores.__getitem__)
         period = self.choose((), pinned)
         return Profile() if period == MODERN else profiles.load(self._code, period)

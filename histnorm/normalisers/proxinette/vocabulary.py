@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from histnorm.arrays import Ints
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold_token
 
 BOUNDARY = ""
 """The word that stands between sentences."""
@@ -21,7 +21,7 @@ _CHUNK = 1 << 20
 
 def key(token: str) -> str:
     """The word of which a token is one case or letter shape."""
-    return fold(compose(token.strip()))
+    return fold_token(token.strip())
 
 
 @dataclass

@@ -11,6 +11,7 @@ from histnorm.normalisers.smt import mert
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS, Translator
 from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
 
 _FOLDS = 5
 # With fewer blocks, a held-out part is a kind of text never seen, and memory is trusted too little.
@@ -35,7 +36,7 @@ class _Task(NamedTuple):
     """A translator, and lower-case pairs of words that it has not seen."""
 
     translator: Translator
-    pairs: list[tuple[str, str]]
+    pairs: Sequence[tuple[str, str]]
 
 
 def folds(pairs: Pairs) -> Iterator[Split]:
@@ -59,7 +60,7 @@ def tune(translators: Iterable[tuple[Translator, Split]], start: Floats) -> tupl
         trained, held_out = (part.with_corrections().map(str.lower) for part in split)
         seen = set(trained.originals)
         if unseen := [pair for pair in dict.fromkeys(held_out) if pair[0] not in seen]:
-            tasks.append(_Task(translator, unseen[:: len(unseen) // _ENOUGH_WORDS + 1]))
+            tasks.append(_Task(translator, even_sample(unseen, _ENOUGH_WORDS)))
         if (words := words + len(unseen)) >= _ENOUGH_WORDS:
             break
     weights = _weights(tasks, start)

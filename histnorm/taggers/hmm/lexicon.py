@@ -12,7 +12,7 @@ from histnorm.arrays import Flags, Floats, Ints
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.taggers.hmm.guesser import Guesser
 from histnorm.taggers.hmm.transitions import BOUNDARY
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import fold_token
 from histnorm.text.guards import LONGEST_WORD, is_guarded
 
 # The commonest words get states of their own. More sharpen the context, but thin its counts.
@@ -57,7 +57,7 @@ Analysis = tuple[bytes, int, bool, bool]
 
 def key_of(word: str) -> str:
     """What is left of a word when its case, letter shapes, digits and quotes are levelled."""
-    key = fold(compose(word[-LONGEST_WORD:].strip()))
+    key = fold_token(word[-LONGEST_WORD:].strip())
     if not key.strip("ivxlcdmj.") and key.strip(".") and is_guarded(word):
         return "0"
     return key if key.isalpha() else _MARKS.get(key) or _DIGIT.sub("0", key).replace("’", "'")

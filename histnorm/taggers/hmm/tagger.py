@@ -17,13 +17,13 @@ from histnorm.taggers.hmm.slots import Slots
 from histnorm.taggers.hmm.training import MOST_TAGS, train
 from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions, Trigrams
 from histnorm.taggers.hmm.viterbi import decode
+from histnorm.text.sampling import SAMPLE_SIZE
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence
 from histnorm.text.tokens import Batch
 
 # A text has virgules, and not just slashes, if it has one for every so many commas.
 _COMMAS_PER_VIRGULE = 10
-_SAMPLE_SIZE = 3000
 
 
 class HMMTagger(Tagger):
@@ -78,7 +78,7 @@ class HMMTagger(Tagger):
     def sample(self) -> list[str]:
         tokens = self.lexicon.frequencies.cumsum()
         drawn = np.searchsorted(
-            tokens, np.linspace(1, tokens[-1], min(int(tokens[-1]), _SAMPLE_SIZE))
+            tokens, np.linspace(1, tokens[-1], min(int(tokens[-1]), SAMPLE_SIZE))
         )
         return [self.lexicon.keys[index] for index in drawn.tolist()]
 
