@@ -5,8 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
-from operator import or_
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
@@ -105,42 +104,6 @@ class Request:
         if self.scheduler and self.jobs > 1:
             raise HistnormError("--jobs does not apply to --scheduler, which uses all its workers")
 
-    def normaliser(self) -> "Normaliser":
-        from histnorm import registry
-        from histnorm.formats.word_lists import read_exceptions, read_lexicon
-
-        method = self.method or "lev"
-        if self.model:
-            method = registry.method_of(self.model, "normaliser")
-            if self.method not in (None, method):
-                raise HistnormError(f"{self.model}: this model is {method}, not {self.method}")
-            if self.lexicon:
-                raise HistnormError("a model carries its lexicon; give --lexicon to `train`")
-        if "," in (self.lang or "") and (self.model or method != "lev"):
-            raise HistnormError("only lev without a model can choose among several languages")
-        backend = registry.find("normaliser", method)
-        tables = [read_exceptions(path, self.encoding) for path in self.exceptions]
-        settings = options.accepted(
-            backend,
-            method,
-            lang=self.lang,
-            period=self.period,
-            inflections=self.inflections,
-            min_confidence=self.min_confidence,
-            exceptions=reduce(or_, tables) if tables else None,
-            lexicon=self.lexicon and read_lexicon(self.lexicon, self.encoding),
-        )
-        normaliser: Normaliser = (
-            registry.load(self.model, "normaliser", **settings)
-            if self.model
-            else backend(**settings)
-        )
-        if self.model or normaliser.learns_from != "text":
-            _try_out(normaliser)
-        if self.period:
-            _check_period(self.period, normaliser, trained=bool(self.model))
-        return normaliser
-
     def run(
         self, pipeline: "Pipeline", column: str = "upos", also_read: Iterable[str | None] = ()
     ) -> None:
@@ -215,35 +178,6 @@ class Request:
 
             return partial(on_cluster, self.scheduler)
         return partial(workers.on_cores, self.jobs) if self.jobs > 1 else workers.in_process
-
-
-def _check_period(period: str, normaliser: "Normaliser", trained: bool) -> None:
-    """Where no language narrows it down, any language's period may turn out to be right."""
-    from histnorm.normalisers.trained import MODERN, TRAINED, TrainedNormaliser
-
-    if trained and isinstance(normaliser, TrainedNormaliser):
-        known = [TRAINED, MODERN]
-    elif normaliser.method == "lev" and not normaliser.lang:
-        from histnorm.languages.sources import LANGUAGES
-        from histnorm.normalisers.levenshtein.profiles import periods
-
-        known = [*sorted({name for lang in LANGUAGES for name in periods(lang)}), MODERN]
-    else:
-        return
-    if period not in known:
-        raise HistnormError(f"unknown period {period!r}; choose from {', '.join(known)}")
-
-
-def _try_out(normaliser: "Normaliser") -> None:
-    """Let settings that cannot work fail once and now, rather than for each file or for none."""
-    if normaliser.lang and "," in normaliser.lang:
-        from histnorm.languages.detection import choices
-
-        for lang in choices(normaliser.lang):
-            settings: dict[str, Any] = normaliser.settings() | {"lang": lang}
-            type(normaliser)(**settings).adapt([])
-    else:
-        normaliser.adapt([])
 
 
 def _is_terminal(stream: TextIO | None) -> bool:

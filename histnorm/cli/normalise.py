@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from histnorm.cli import annotating
+from histnorm.cli.choosing import normaliser_for
 
 
 @click.command()
@@ -16,4 +17,4 @@ def normalise(**arguments: Any) -> None:
     from histnorm.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
-    request.run(Pipeline(request.normaliser()))
+    request.run(Pipeline(normaliser_for(request)))

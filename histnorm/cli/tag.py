@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from histnorm.cli import annotating, options
+from histnorm.cli.choosing import normaliser_for
 from histnorm.errors import HistnormError
 
 if TYPE_CHECKING:
@@ -50,9 +51,11 @@ def _normaliser(request: annotating.Request, tagger: "Tagger") -> "Normaliser | 
             raise HistnormError(f"--{given[0].replace('_', '-')} does not apply to --method none")
         return None
     if request.model:
-        return request.normaliser()
+        return normaliser_for(request)
     request = replace(request, lang=request.lang or tagger.lang)
-    return request.normaliser() if request.method or given else _default(request, tagger.sample())
+    return (
+        normaliser_for(request) if request.method or given else _default(request, tagger.sample())
+    )
 
 
 def _default(request: annotating.Request, sample: list[str]) -> "Normaliser | None":
@@ -64,11 +67,11 @@ def _default(request: annotating.Request, sample: list[str]) -> "Normaliser | No
         return None
     lang = request.lang or detect(sample)
     if lang and "," in lang:
-        return request.normaliser()
+        return normaliser_for(request)
     if lang not in LANGUAGES:
         log.info("not normalising: no lexicon for the tagger's language; give --lang or --model")
         return None
-    normaliser = replace(request, lang=lang).normaliser()
+    normaliser = normaliser_for(replace(request, lang=lang))
     forms = normaliser.normalise_words(sample)
     if sum(old != new.lower() for old, new in zip(sample, forms)) > _MODERN_SHARE * len(sample):
         log.info("not normalising: the tagger was trained on old spelling")

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 
 from histnorm import formats
 from histnorm.changes.tally import Tally
@@ -14,12 +14,11 @@ from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import UNCLEAR, Annotated, Job
 from histnorm.runs.outputs import Mirror, Output
+from histnorm.runs.progress import Advance, progress_bar
 from histnorm.runs.workers import Workers
 from histnorm.text.passage import SEGMENT_SIZE
 
 log = logging.getLogger(__name__)
-
-Advance = Callable[[int], None]
 
 
 class Run:
@@ -57,7 +56,7 @@ class Run:
         failures, total = 0, Tally()
         with (
             output.opened(),
-            _progress(sum(each.size or 0 for each in self._inputs), show_progress) as advance,
+            progress_bar(sum(each.size or 0 for each in self._inputs), show_progress) as advance,
             closing(dispatch(self._job, documents, workers)) as annotated,
         ):
             for document, segments in annotated:
@@ -123,35 +122,3 @@ def _pieces(
             size -= step
     finally:
         advance(size)
-
-
-@contextmanager
-def _progress(total: int, shown: bool) -> Iterator[Advance]:
-    if not shown:
-        yield lambda _: None
-        return
-    from rich import progress
-    from rich.console import Console
-    from rich.control import Control
-    from rich.segment import ControlType
-
-    columns = (
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.DownloadColumn(),
-        progress.TimeRemainingColumn(),
-    )
-    console = Console(stderr=True, soft_wrap=True)
-
-    def clear_line(_: logging.LogRecord) -> bool:
-        """Make room for a message. The bar is drawn again below it."""
-        console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
-        return True
-
-    with ExitStack() as stack:
-        for handler in logging.getLogger("histnorm").handlers:
-            handler.addFilter(clear_line)
-            stack.callback(handler.removeFilter, clear_line)
-        bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
-        task = stack.enter_context(bar).add_task("", total=total)
-        yield lambda step: bar.advance(task, step)

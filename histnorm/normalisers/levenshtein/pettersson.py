@@ -6,8 +6,8 @@ from statistics import fmean, pstdev
 
 import Levenshtein
 
+from histnorm.normalisers.levenshtein.counting import changes
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
-from histnorm.normalisers.levenshtein.estimation import changes
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs

@@ -12,8 +12,9 @@ import regex
 from histnorm.formats.pairs import read_pairs
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
+from histnorm.normalisers.levenshtein.counting import count_edits, weigh
 from histnorm.normalisers.levenshtein.edits import Profile
-from histnorm.normalisers.levenshtein.estimation import count_edits, tune, weigh
+from histnorm.normalisers.levenshtein.estimation import tune
 from histnorm.normalisers.levenshtein.periods import SHORT, gains
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import prepare
