@@ -21,6 +21,9 @@ from histnorm.errors import HistnormError
 
 PathLike = str | os.PathLike[str]
 
+DRAFT_SUFFIX = ".histnorm-part"
+"""Ends the name of a hidden file that is still being written."""
+
 _BLOCK_BYTES = 1 << 16
 _NOT_TEXT = {
     rb"%PDF-": "a PDF file",
@@ -137,7 +140,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
                 yield device
             return
         target = Path(path).resolve()
-        draft = target.with_name(f".{uuid.uuid4().hex}.histnorm-part")
+        draft = target.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
         try:
             with draft.open("xb") as file:
                 if target.exists():

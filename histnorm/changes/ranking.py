@@ -24,6 +24,10 @@ _BASE, _DOUBT, _RUN_DOUBT, _EXCESS, _LISTED, _LEARNT = 3.26, 0.62, 0.74, 0.15, -
 _SURE, _LEAST_RISK = 0.9, 0.05
 # Tokens. A shorter text says little of how frequent a word is, or how hard the spelling.
 _SHORT_TEXT = 1000
+# Added to a word's doubt and to the text's, so that certainty has a logarithm.
+_LEAST_DOUBT, _LEAST_RUN_DOUBT = 0.01, 0.001
+# In nats: how rare a word is that no lexicon has, and the most that being too common may count.
+_UNLISTED_COST, _MOST_EXCESS = 20.0, 12
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
@@ -111,11 +115,11 @@ def _risks(words: Sequence[_Word], learnt: Flags, normaliser: Normaliser) -> tup
     doubts = np.maximum(0, 1 - np.array([word.confidence for word in words]))
     costs, listed = _look_up(words, normaliser)
     listed |= learnt
-    excess = np.clip(np.log(shares) + costs, 0, 12) * ~learnt
+    excess = np.clip(np.log(shares) + costs, 0, _MOST_EXCESS) * ~learnt
     odds = np.exp(
         _BASE
-        + _DOUBT * np.log(doubts + 0.01)
-        + _RUN_DOUBT * np.log(doubts @ shares + 0.001)
+        + _DOUBT * np.log(doubts + _LEAST_DOUBT)
+        + _RUN_DOUBT * np.log(doubts @ shares + _LEAST_RUN_DOUBT)
         + _EXCESS * excess
         + _LISTED * listed
         + _LEARNT * learnt
@@ -128,7 +132,7 @@ def _look_up(words: Sequence[_Word], normaliser: Normaliser) -> tuple[Floats, Fl
     """How rare each suggestion is today, in nats, and whether a dictionary has it."""
     if not isinstance(normaliser, LexicalNormaliser):
         return np.zeros(len(words)), np.ones(len(words), bool)
-    costs, listed = np.full(len(words), 20.0), np.zeros(len(words), bool)
+    costs, listed = np.full(len(words), _UNLISTED_COST), np.zeros(len(words), bool)
     by_language = defaultdict(list)
     for row, word in enumerate(words):
         by_language[word.example.variety.lang].append(row)

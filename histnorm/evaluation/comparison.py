@@ -65,10 +65,9 @@ def compare(
     if sizes and not (pairs and gold and min(sizes) > 0):
         raise HistnormError("--curve needs --train, --test, and sizes of 1 or more")
 
-    more, targets, moderns = (
-        list(chain(*materials.documents(*each)))
-        for each in {"raw": raw, "known": known, "modern": modern}.items()
-    )
+    more = list(chain(*materials.documents("raw", raw)))
+    targets = list(chain(*materials.documents("known", known)))
+    moderns = list(chain(*materials.documents("modern", modern)))
     originals = [Batch(each.originals, each.breaks) for each in (pairs, gold) if each]
     lessons = Lessons(
         {"lang": lang, "period": period, "seed": seed, "lexicon": materials.lexicon(lexicon)},

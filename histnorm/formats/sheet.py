@@ -71,7 +71,7 @@ def corrections(source: Source, table: tables.Table) -> dict[str, str]:
         if not row[0]:
             raise HistnormError(f"{place}: the correction {row[1]!r} has no original")
         original, form = map(cells.as_written, row)
-        for cell in filter(_CONVERTED.fullmatch, row if original != form else ()):
+        if original != form and (cell := next(filter(_CONVERTED.fullmatch, row), None)):
             raise HistnormError(
                 f"{place}: the spreadsheet has turned a word into {cell}; "
                 "type it again with an apostrophe in front"

@@ -59,10 +59,8 @@ def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], 
             words = [word for segment in segments for word in _conllu_words(segment, name)]
             if any(word.tag for word in words):
                 break
-        column, expected = (
-            name,
-            f"a tag in the {column.upper() if column else 'UPOS or XPOS'} column",
-        )
+        expected = f"a tag in the {column.upper() if column else 'UPOS or XPOS'} column"
+        column = name
     elif input_format(source) == "tei":
         from histnorm.formats.tei.training import tagged_sentences
 

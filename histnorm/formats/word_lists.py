@@ -1,7 +1,7 @@
 """A user's exceptions and lexicons."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from histnorm.errors import HistnormError
 from histnorm.files import PathLike, Source
@@ -28,7 +28,7 @@ def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
 def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
     """Read one modern word a line, with or without its frequency in a second column."""
     source = Source(path, encoding)
-    counts: dict[str, float] = Counter()  # type: ignore[assignment]
+    counts: dict[str, float] = defaultdict(float)
     dotted = {}
     for line, cells in tables.rows(source, Column.WORD, Column.COUNT):
         if not cells:

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # The probability that a user's words, and that the pairs' words, have between them.
 _USER_SHARE, _PAIRS_SHARE = 0.5, 0.5
+# With this many pairs, their words get half of that share.
+_TELLING_PAIRS = 10_000
 # How often a name or a foreign word that is left alone is rightly so.
 _SPARED_CONFIDENCE = 0.8
 
@@ -129,4 +131,6 @@ class LexicalNormaliser(TrainedNormaliser):
 
 def lexicon_of(pairs: Pairs) -> Lexicon:
     """The pairs' modern words. A few pairs say little of how frequent their words are."""
-    return Lexicon.of(Counter(pairs.moderns), _PAIRS_SHARE * len(pairs) / (len(pairs) + 10_000))
+    return Lexicon.of(
+        Counter(pairs.moderns), _PAIRS_SHARE * len(pairs) / (len(pairs) + _TELLING_PAIRS)
+    )

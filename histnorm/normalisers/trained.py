@@ -23,6 +23,9 @@ from histnorm.text.word_alignment import by_word
 
 MODERN, TRAINED = "modern", "trained"
 
+# Sightings that are set aside for a form that a word never had. More makes memory less sure.
+_UNSEEN_FORM = 0.1
+
 
 class TrainedNormaliser(Normaliser):
     """A subclass learns and proposes lower-case spellings; the rest is done here.
@@ -101,9 +104,10 @@ class TrainedNormaliser(Normaliser):
             found = [[Candidate(fold(word))] for word in words]
         else:
             found = self._casing.apply(words, self.spellings(words, variety), self.classify)
-        for index, word in enumerate(words if self.corrections else ()):
-            if form := listed_form(self.corrections, word):
-                found[index] = [Candidate(form)]
+        if self.corrections:
+            for index, word in enumerate(words):
+                if form := listed_form(self.corrections, word):
+                    found[index] = [Candidate(form)]
         return found
 
     def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
@@ -160,15 +164,15 @@ class TrainedNormaliser(Normaliser):
 
 def prepare(rows: Iterable[tuple[str, str]]) -> Pairs:
     """Word pairs as backends see them."""
-    pairs = by_word(rows)
-    pairs = pairs.map(cache(lambda word: compose(word.strip()))).where(
-        lambda old, new: (
-            0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD and min(old + new) > END
-        )
-    )
+    pairs = by_word(rows).map(cache(lambda word: compose(word.strip()))).where(_is_usable)
     if not (pairs or pairs.corrections):
         raise HistnormError("there are no pairs to learn from")
     return pairs
+
+
+def _is_usable(old: str, new: str) -> bool:
+    """Whether both sides are words, with no character that could pass for a boundary mark."""
+    return 0 < len(old) <= LONGEST_WORD and 0 < len(new) <= LONGEST_WORD and min(old + new) > END
 
 
 def _agrees(memory: Memory, old: str, new: str) -> bool:
@@ -179,6 +183,6 @@ def _agrees(memory: Memory, old: str, new: str) -> bool:
 
 def remembered(counts: Counts) -> list[Candidate]:
     """Candidates from a word's counts, with some doubt left for a form that was not seen."""
-    total = sum(counts.values()) + 0.1
+    total = sum(counts.values()) + _UNSEEN_FORM
     ranked = sorted(counts.items(), key=lambda item: -item[1])
     return [Candidate(form, count / total) for form, count in ranked]

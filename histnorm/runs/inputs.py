@@ -44,7 +44,8 @@ def find(arguments: Sequence[str], include: Sequence[str], output: str) -> list[
             raise HistnormError(f"{output}: this is also an input; write to another folder")
         found = list(_walk(str(Path(argument)), name and name + "/", include, {written}))
         if not found:
-            raise HistnormError(f"{argument}: no file here{' matches --include' * bool(include)}")
+            problem = "no file here matches --include" if include else "no file here"
+            raise HistnormError(f"{argument}: {problem}")
         inputs += found
     return inputs
 

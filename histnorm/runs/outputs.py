@@ -12,7 +12,7 @@ from pathlib import Path
 
 from histnorm import formats
 from histnorm.errors import HistnormError
-from histnorm.files import replacing, sha256
+from histnorm.files import DRAFT_SUFFIX, replacing, sha256
 from histnorm.normalisers.base import Variety
 from histnorm.runs.dispatch import Document
 from histnorm.runs.inputs import Identity, identity
@@ -86,7 +86,7 @@ class Mirror(Output):
         if self._folder.is_file():
             raise HistnormError(f"{self._folder}: this is a file, but a folder is to be written")
         self._folder.mkdir(parents=True, exist_ok=True)
-        for draft in self._folder.rglob(".*.histnorm-part") if self._resume else ():
+        for draft in self._folder.rglob(f".*{DRAFT_SUFFIX}") if self._resume else ():
             draft.unlink()
         with closing(Journal(self._folder)) as self._journal:
             yield
@@ -97,7 +97,8 @@ class Mirror(Output):
             raise HistnormError(f"{path}: only files can be written to a folder")
         converted = document.write_as != document.read_as
         if converted:
-            name = _SUFFIX.sub("", name) + f".{document.write_as}".replace(".text", ".txt")
+            suffix = "txt" if document.write_as == "text" else document.write_as
+            name = f"{_SUFFIX.sub('', name)}.{suffix}"
         target = self._folder / name
         if (rival := self._claimed.setdefault(name, path)) != path:
             raise HistnormError(f"{path}: {target} is already the output of {rival}")

@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -78,7 +79,7 @@ class Worker:
         self._packed_job = packed_job
 
     def work(self, task: bytes) -> bytes:
-        log, held = logging.getLogger("histnorm"), logging.handlers.BufferingHandler(1 << 30)
+        log, held = logging.getLogger("histnorm"), logging.handlers.BufferingHandler(sys.maxsize)
         with self._turn:
             log.handlers, log.propagate = [held], False
             log.setLevel(logging.INFO)

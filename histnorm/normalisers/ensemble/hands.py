@@ -10,6 +10,7 @@ from histnorm.arrays import Floats, Ints
 _HANDS = 32
 # Tokens from which a hand is judged, and that share one judgement.
 _BLOCK, _STEP = 200, 10
+# The commonest words, which alone tell the hands apart, and the rounds of EM.
 _WORDS = 3000
 _ROUNDS = 15
 # Blocks of average text that are added to each hand.

@@ -33,6 +33,8 @@ from histnorm.text.tokens import Batch, Candidate, Reading
 # Distinct words from which the rerankers get their full say. Fewer are too like each other to
 # show how the members fare on new text.
 _MATURE_WORDS = 3000
+# Below that, their say grows as this power of the words. Higher leans longer on `lev`.
+_MATURING = 1.5
 
 
 class EnsembleNormaliser(LexicalNormaliser):
@@ -67,7 +69,7 @@ class EnsembleNormaliser(LexicalNormaliser):
         text = [compose(word).lower() for word in chain.from_iterable(modern or ())]
         characters = character_model(text) if modern else None
         built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
-        maturity = min(1.0, len(self.memory.forms) / _MATURE_WORDS) ** 1.5
+        maturity = min(1.0, len(self.memory.forms) / _MATURE_WORDS) ** _MATURING
 
         def trained_on(some: Pairs) -> Members:
             some = some.with_corrections()

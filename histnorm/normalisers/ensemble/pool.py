@@ -23,10 +23,14 @@ from histnorm.text.folding import fold
 _ABSENT = 12.0
 # Forms that `smt` thinks this much dearer than its best are not worth describing.
 _MARGIN = 8.0
+# What a lexicon is taken to charge for a form that it lacks.
 _UNLISTED = 22.0
 _QUICK = Limits(states=400)
 # The first guess at a form mixes its sightings with this many of what the searches say.
 _DOUBT = 0.5
+# Features are capped, lest one strange word sway the reranker: `smt`'s best cost for a letter,
+# `lev`'s best cost, and how much dearer a form is than the word's cheapest.
+_MOST_PER_LETTER, _MOST_LEV, _MOST_EXCESS = 5, 50, 20
 
 
 class Pool(NamedTuple):
@@ -75,8 +79,13 @@ class Members(NamedTuple):
         columns = [-np.log((seen + _DOUBT * guess) / (sightings + _DOUBT)), -np.log(guess)]
         columns += [np.log1p(seen), seen > 0, seen / np.maximum(sightings, 1)]
         columns += [np.log1p(sightings), sightings > 0]
-        columns += [smt, smt == _ABSENT, np.exp(-smt), np.minimum(best_smt / (lengths + 1), 5)]
-        columns += [lev, lev == _ABSENT, np.exp(-lev), np.clip(best_lev, 0, 50)]
+        columns += [
+            smt,
+            smt == _ABSENT,
+            np.exp(-smt),
+            np.minimum(best_smt / (lengths + 1), _MOST_PER_LETTER),
+        ]
+        columns += [lev, lev == _ABSENT, np.exp(-lev), np.clip(best_lev, 0, _MOST_LEV)]
         columns += [is_unchanged, np.fromiter(distances, int), lengths]
         columns += [np.fromiter(map(len, forms), int) - lengths]
         columns += [np.array([word[:1].isupper() for word in words])[owners]]
@@ -103,7 +112,9 @@ class Members(NamedTuple):
         columns = [costs, own, listings > 0, listings == Listing.CAPITALISED.value]
         columns += [costs < _UNLISTED, own < _UNLISTED]
         for each in compared:
-            columns.append(np.minimum(each - least(owners[-1] + 1, owners, each)[owners], 20))
+            columns.append(
+                np.minimum(each - least(owners[-1] + 1, owners, each)[owners], _MOST_EXCESS)
+            )
         return np.column_stack(columns)
 
 

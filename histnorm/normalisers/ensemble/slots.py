@@ -16,6 +16,7 @@ from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.text.folding import fold
 from histnorm.text.tokens import Candidate
 
+# Candidates for context to choose from. More rescue more words, and are slower.
 MOST_CANDIDATES = 4
 # Lower lets context rescue more words, and makes it look at more tokens.
 _LEAST_CONFIDENCE = 0.004

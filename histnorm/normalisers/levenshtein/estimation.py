@@ -51,7 +51,9 @@ def tune(
         half = _TUNING_WORDS // 2
         pairs = [*pairs[:half], *even_sample(pairs[half:], half)]
     counted = {edit._replace(cost=0): edit.cost for edit in profile.edits}
-    for _ in range(rounds if counted else 0):
+    if not counted:
+        return profile
+    for _ in range(rounds):
         speller = Speller(profile, [lexicon], _TUNING_LIMITS)
         loss = _Loss(speller, pairs, np.array([weights[pair] for pair in pairs]))
         prior = np.array([counted[edit._replace(cost=0)] for edit in speller.edits])

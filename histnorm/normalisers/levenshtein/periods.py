@@ -20,6 +20,10 @@ from histnorm.text.sampling import even_sample
 _GREATEST_GAIN = 8.0
 # A text must gain this much in all before it counts as old. Higher misses a lone old word.
 _MODERN_PRIOR = 2.0
+# Times the root of the tolls, what a modern text may gain by chance. Higher misses short old ones.
+_CHANCE = 1.5
+# Nats. A form that is cheaper by more would only make `exp` overflow.
+_LARGEST_EXPONENT = 50
 # Of more than `_FEW` words only the short ones are judged: they are quick, and soon all cached.
 _FEW, SHORT = 100, 6
 # Originals from which the profile to train on is chosen. More is slower.
@@ -80,7 +84,7 @@ class Periods:
 
 def _charge(tolls: float) -> float:
     """The tolls, and a margin for what a short modern text may gain by chance."""
-    return tolls + 1.5 * sqrt(tolls)
+    return tolls + _CHANCE * sqrt(tolls)
 
 
 def gains(speller: Speller, words: list[str]) -> list[float]:
@@ -88,7 +92,12 @@ def gains(speller: Speller, words: list[str]) -> list[float]:
     return [
         min(
             _GREATEST_GAIN,
-            log(sum(exp(min(50, costs[plain(word)] - cost)) for cost in costs.values())),
+            log(
+                sum(
+                    exp(min(_LARGEST_EXPONENT, costs[plain(word)] - cost))
+                    for cost in costs.values()
+                )
+            ),
         )
         if len(costs) > 1
         else 0.0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -58,7 +59,8 @@ class Speller:
         parts = {part for pieces in marked.values() for part in pieces[::2]} - {""}
         costs = self._whole([word.replace("’", "'") for word in words] + list(parts))
         best = {
-            part: min(each.items(), key=cost_of) for part, each in zip(parts, costs[len(words) :])
+            part: min(each.items(), key=itemgetter(1))
+            for part, each in zip(parts, costs[len(words) :])
         }
         for index, word in enumerate(words if marked else ()):
             if word in marked:
@@ -110,7 +112,3 @@ class Speller:
 
     def _totals(self, hits: Matches) -> Floats:
         return hits.edit_costs + self.limits.prior * hits.word_costs
-
-
-def cost_of(item: tuple[str, float]) -> float:
-    return item[1]

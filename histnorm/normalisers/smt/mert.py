@@ -11,6 +11,7 @@ _STIFFNESS = 20.0
 # A step must save this share of the words. Any less is the noise that MERT is known to chase.
 _LEAST_GAIN = 0.003
 _PASSES = 2
+# The cost of an empty place in a list: never the least, and yet finite.
 _ABSENT = 1e4
 
 

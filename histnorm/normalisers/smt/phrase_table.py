@@ -16,6 +16,7 @@ FEATURES = ("p(s|t)", "lex(s|t)", "p(t|s)", "lex(t|s)", "phrases")
 
 # Added to a phrase's total, so that one sighting does not make it certain.
 _SMOOTHING = 1.0
+# Each of the four costs of copying a letter that training never saw.
 _UNKNOWN_COST = 10.0
 
 

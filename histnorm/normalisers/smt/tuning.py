@@ -48,7 +48,9 @@ def folds(pairs: Pairs) -> Iterator[Split]:
         Pairs(corrections=dict(corrections[start::_FOLDS]))
         for start in range(min(_FOLDS, len(corrections)))
     ]
-    for fold in range(min(_FOLDS, len(blocks)) if len(blocks) > 1 else 0):
+    if len(blocks) < 2:
+        return
+    for fold in range(min(_FOLDS, len(blocks))):
         rest = (block for number, block in enumerate(blocks) if number % _FOLDS != fold)
         yield Split(sum(rest, Pairs()), sum(blocks[fold::_FOLDS], Pairs()))
 
