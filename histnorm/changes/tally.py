@@ -1,12 +1,11 @@
 """Counting what became of each word, in memory that grows only with the vocabulary."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from histnorm.arrays import numbering
 from histnorm.normalisers.base import Variety
 from histnorm.text.passage import weave
 from histnorm.text.tokens import Batch
@@ -49,7 +48,7 @@ class Tally:
             if not forms[at]:
                 words[at - 1] += " " + words[at]
                 ends[at - 1] = ends[at]
-        numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
+        numbers = numbering()
         ids = np.fromiter(map(numbers.__getitem__, zip(words, forms)), int, len(batch))
         _, firsts, tokens = np.unique(ids, return_index=True, return_counts=True)
         passages = map(slice, (starts[firsts] - MARGIN).tolist(), (ends[firsts] + MARGIN).tolist())

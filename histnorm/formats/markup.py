@@ -5,16 +5,14 @@ lxml checks the document, but does not write it: it would respell quotes, entiti
 
 import html.entities
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from lxml import etree
 
-from histnorm.arrays import Flags, Ints
+from histnorm.arrays import Flags, Ints, numbering
 from histnorm.errors import HistnormError
 from histnorm.files import Source
 from histnorm.formats.detection import xml_format
@@ -79,7 +77,7 @@ class Markup:
         self.text = text
         self._entities = _check(text, file) | _PREDEFINED
         self.pieces = _MARKUP.split(text)
-        numbers: dict[str, int] = defaultdict(count(1).__next__)
+        numbers = numbering(1)
         self._ids = np.zeros(len(self.pieces), np.int32)
         self._ids[1::2] = np.fromiter(map(numbers.__getitem__, self.pieces[1::2]), np.int32)
         self._tags = [Tag("", "", 0, {}), *map(self._parse, numbers)]

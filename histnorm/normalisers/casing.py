@@ -29,11 +29,8 @@ class Casing(NamedTuple):
 
     @classmethod
     def learn(cls, pairs: Pairs, classify: Classifier) -> Self:
-        openers = Batch(pairs.originals, pairs.breaks).openers.tolist()
         seen: dict[tuple[Shape, str], Counter[str]] = defaultdict(Counter)
-        for (old, new, opens), count in Counter(
-            zip(pairs.originals, pairs.moderns, openers)
-        ).items():
+        for (old, new, opens), count in pairs.counts().items():
             if not (opens and pairs.breaks) and shape(old) is not Shape.UPPER:
                 copied = new == copy_case(old, new.lower())
                 seen[shape(old), new.lower()]["" if copied else new] += 2 * count + copied

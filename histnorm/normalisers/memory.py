@@ -1,13 +1,12 @@
 """What each word became in the training pairs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Batch
 
 Counts = Mapping[str, float]
 
@@ -28,10 +27,7 @@ class Memory:
     @classmethod
     def of(cls, pairs: Pairs) -> Self:
         forms: dict[str, dict[str, float]] = defaultdict(dict)
-        openers = Batch(pairs.originals, pairs.breaks).openers.tolist()
-        for (old, new, opens), count in Counter(
-            zip(pairs.originals, pairs.moderns, openers)
-        ).items():
+        for (old, new, opens), count in pairs.counts().items():
             new = new.lower()
             for key in dict.fromkeys([old, old.lower() if opens else old]):
                 forms[key][new] = forms[key].get(new, 0) + count

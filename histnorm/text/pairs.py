@@ -1,9 +1,12 @@
 """Training data for normalisers."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress
 from typing import Self
+
+from histnorm.text.tokens import Batch
 
 
 @dataclass
@@ -60,6 +63,11 @@ class Pairs:
         """Old words to tell the period by. Where they are few, the `unlabelled` ones help."""
         originals = [*self.originals, *self.corrections]
         return originals + self.unlabelled if len(originals) < len(self.unlabelled) else originals
+
+    def counts(self) -> Counter[tuple[str, str, bool]]:
+        """How often each pair occurs, by whether its position alone would explain a capital."""
+        openers = Batch(self.originals, self.breaks).openers.tolist()
+        return Counter(zip(self.originals, self.moderns, openers))
 
     def map(self, respell: Callable[[str], str]) -> "Pairs":
         """The pairs with a function applied to both sides."""

@@ -1,15 +1,14 @@
 """Candidates, tokens, and the batch of columns that carries them through the pipeline."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain, count, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
+from histnorm.arrays import Flags, Ints, numbering
 
 _ENDS_SENTENCE = frozenset(".!?")
 _CLOSES = frozenset(".!?…)]»”’\"'")
@@ -155,6 +154,6 @@ class Batch:
 
     @cached_property
     def _index(self) -> tuple[list[str], Ints]:
-        ids: dict[str, int] = defaultdict(count().__next__)
+        ids = numbering()
         type_ids = np.fromiter(map(ids.__getitem__, self.words), np.int32, len(self))
         return list(ids), type_ids

@@ -1,14 +1,12 @@
 """Pooling the candidates of memory, `smt` and `lev`, and describing each by numbers."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
 import Levenshtein
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
+from histnorm.arrays import Floats, Ints, numbering
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.memory import Memory
@@ -123,7 +121,7 @@ Proposals = tuple[Ints, list[str], Floats]
 
 def _merge(proposals: list[Proposals]) -> tuple[Ints, list[str], list[Floats]]:
     """The distinct candidates, and each member's value for them, which is infinite for none."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbers = numbering()
     keys = [
         owners << 32 | np.fromiter(map(numbers.__getitem__, forms), int, len(forms))
         for owners, forms, _ in proposals

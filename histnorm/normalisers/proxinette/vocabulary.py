@@ -1,15 +1,14 @@
 """What a raw text comes down to: its words, their counts, and the counts of their bigrams."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import Self
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from histnorm.arrays import Ints
+from histnorm.arrays import Ints, numbering
 from histnorm.text.folding import fold_token
 
 BOUNDARY = ""
@@ -37,7 +36,8 @@ class Vocabulary:
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]], known: Sequence[Sequence[str]] = ()) -> Self:
         """The `known` sentences are counted too, unless the text has all their words already."""
-        ids: dict[str, int] = defaultdict(count(1).__next__, {BOUNDARY: 0})
+        ids = numbering(1)
+        ids[BOUNDARY] = 0
 
         def parts() -> Iterator[Iterable[Sequence[str]]]:
             yield sentences
@@ -48,7 +48,7 @@ class Vocabulary:
         pairs = _count_bigrams(map(ids.__getitem__, chain.from_iterable(marked))).tocoo()
         attested = np.bincount(pairs.col, pairs.data, len(ids)).astype(np.int64)
 
-        keys: dict[str, int] = defaultdict(count().__next__)
+        keys = numbering()
         word_ids = np.fromiter((keys[key(token)] for token in ids), np.int32)
         counts = np.bincount(word_ids, attested).astype(np.int64)
         order = np.append(0, 1 + np.argsort(-counts[1:], kind="stable"))
