@@ -28,11 +28,9 @@ class Annotation:
         self._wanted = (with_form | bool(batch.tags)) & ~words.left_alone
         self._columns = np.empty((3, len(batch)), object)
         """Each token's word, and the form and the tag to write, if any."""
-        self._columns[0], self._columns[1], self._columns[2] = (
-            batch.words,
-            norms,
-            batch.tags or None,
-        )
+        self._columns[0] = batch.words
+        self._columns[1] = norms
+        self._columns[2] = batch.tags or None
         self._columns[1, ~with_form] = None
 
     def document(self) -> str:

@@ -53,10 +53,8 @@ class Reranker(NamedTuple):
             if len(useful)
             else (np.zeros(width), np.ones(width))
         )
-        inputs, rows = (
-            ((features - mean) / spread).astype(np.float32),
-            Sequences(np.arange(len(gold)), offsets_of(sizes)),
-        )
+        inputs = ((features - mean) / spread).astype(np.float32)
+        rows = Sequences(np.arange(len(gold)), offsets_of(sizes))
         weights = [
             rng.normal(0, width**-0.5, (width, _HIDDEN)),
             np.zeros(_HIDDEN),

@@ -56,10 +56,8 @@ class Trial(NamedTuple):
         self, by_word: Reranker, hands: Hands, word_model: KenLM | None
     ) -> tuple[Choices, Flags, Floats]:
         """The running text's choices, which of them are right, and what a user's model says."""
-        by_type, types = (
-            shortlist(self.pool, by_word),
-            self.words.type_ids[: len(self.split.held_out)],
-        )
+        by_type = shortlist(self.pool, by_word)
+        types = self.words.type_ids[: len(self.split.held_out)]
         choices = Choices.of(slots_of(self.words.types, by_type, self.memory), types, hands)
         readings = [by_type[number] for number in types.tolist()]
         rows = zip(choices.tokens.tolist(), choices.ranks.tolist())

@@ -43,10 +43,8 @@ class WordModel(NamedTuple):
         """For each choice: its cost alone, after the words before it, and that of the next two."""
         used = choices.slots["confidence"] > 0
         symbols = np.zeros(used.shape, np.int32)
-        whole, ending = (
-            self._symbols(choices.slots["form"][used]),
-            self._symbols(~choices.slots["ending"][used]),
-        )
+        whole = self._symbols(choices.slots["form"][used])
+        ending = self._symbols(~choices.slots["ending"][used])
         symbols[used] = np.where(whole > 0, whole, ending)
         found = np.empty((len(choices.tokens), 3))
         _score(self.ngrams, choices, symbols, found)

@@ -114,12 +114,10 @@ def _search(
     count = _ZERO
     for owner in range(len(bounds)):
         word = words.symbols[words.offsets[owner] : words.offsets[owner + 1]]
-        end, first, bound, cutoff = (
-            len(word) - 1,
-            count,
-            min(bounds[owner], _DEAREST) + limits.margin,
-            np.inf,
-        )
+        end = len(word) - 1
+        first = count
+        bound = min(bounds[owner], _DEAREST) + limits.margin
+        cutoff = np.inf
         fit_edits(word, edits, lattice)
         agenda.sizes[0] = agenda.sizes[1] = 0
         for unlisted in range(1 + limits.unlisted):

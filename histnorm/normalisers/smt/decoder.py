@@ -91,11 +91,9 @@ def _decode(
 ) -> None:
     stacks, sizes, history, _ = scratch
     start = stacks[0, 0]
-    start.joint, start.target, start.unit = (
-        opening(decoder.joint),
-        opening(decoder.target),
-        START_SYMBOL,
-    )
+    start.joint = opening(decoder.joint)
+    start.target = opening(decoder.target)
+    start.unit = START_SYMBOL
     start.cost = start.phrase_cost = decoder.phrase_costs[start.joint]
     sizes[0], written = 1, 0
     for index in range(len(costs)):
@@ -170,12 +168,10 @@ def _extend(
 def _write(decoder: Decoder, old: Any, new: Any, letter: int) -> None:
     """Score the letters of the new hypothesis's unit with the character and word models."""
     news, lexicon = decoder.units.news, decoder.lexicon
-    new.target, new.word, new.output, new.word_cost = (
-        old.target,
-        old.word,
-        old.output,
-        old.word_cost,
-    )
+    new.target = old.target
+    new.word = old.word
+    new.output = old.output
+    new.word_cost = old.word_cost
     first = news.offsets[new.unit]
     for index in range(first, first + 1 if new.unit == UNKNOWN else news.offsets[new.unit + 1]):
         symbol = letter if new.unit == UNKNOWN else news.symbols[index]

@@ -70,10 +70,8 @@ def line_search(lists: Lists, weights: Floats, feature: int, least: float) -> fl
     heights, slopes = lists.costs(weights), lists.features[:, :, feature]
     words, winners = np.arange(len(heights)), (heights + max(least, -1) * slopes).argmin(1)
     now = lists.is_right[words, heights.argmin(1)].sum()
-    steps, gains = (
-        [np.array([max(least, -1)])],
-        [np.array([lists.is_right[words, winners].sum() - now])],
-    )
+    steps = [np.array([max(least, -1)])]
+    gains = [np.array([lists.is_right[words, winners].sum() - now])]
     while len(words):  # walk along each list's lower envelope
         flatter = slopes[words, winners, None] - slopes[words]
         higher = heights[words] - heights[words, winners, None]

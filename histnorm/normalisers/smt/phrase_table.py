@@ -32,10 +32,8 @@ class PhraseTable(NamedTuple):
         sources = _strings(ngrams, Sequences(units.olds, np.arange(len(units.olds) + 1)))
         targets = _strings(ngrams, units.news)
         both = _totals(sources * HASH_BASE + (targets ^ targets >> 29), counts)
-        features, lengths = (
-            np.ones((trie.size, len(FEATURES)), np.float32),
-            np.zeros(trie.size, np.uint8),
-        )
+        features = np.ones((trie.size, len(FEATURES)), np.float32)
+        lengths = np.zeros(trie.size, np.uint8)
         for column, given in (0, targets), (2, sources):
             features[:, column] = np.log((_totals(given, counts) + _SMOOTHING) / both)
             features[:, column + 1] = features[:, column]
