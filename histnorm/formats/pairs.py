@@ -17,26 +17,27 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
     if input_format(source) == "tei":
         from histnorm.formats.tei.training import edited_pairs
 
-        pairs = edited_pairs(source)
+        pairs = by_word(edited_pairs(source))
     else:
         pairs = _table_pairs(source)
     pairs.breaks = sorted(set(pairs.breaks) - {0, len(pairs)})
     pairs.files = hashes_by_name(path)
-    return by_word(pairs)
+    return pairs
 
 
 def _table_pairs(source: Source) -> Pairs:
     table = tables.read(source)
     if sheet.is_sheet(source, table):
         return Pairs(corrections=sheet.corrections(source, table), unlabelled=sheet.sample(table))
-    pairs, unusable = Pairs(), []
+    pairs, lines, unusable = Pairs(), [], []
     for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
         if not cells:
             pairs.breaks.append(len(pairs))
         elif len(cells) > 1 and cells[0] and cells[1]:
             pairs.originals.append(cells[0])
             pairs.moderns.append(cells[1])
+            lines.append(line)
         else:
             unusable.append(line)
     tables.report_unusable(source, unusable, len(pairs), "two columns, original⇥normalised")
-    return pairs
+    return by_word(pairs, lambda row: f"{source.name}:{lines[row - 1]}")

@@ -48,8 +48,8 @@ _LEAD, _LEAD_PER_WORD = 3.0, 0.15
 # and needs `_SUSPICION` more lead for each nat, up to `_DEAREST`.
 _FAIR_COST, _SUSPICION, _DEAREST = 9.5, 0.4, 13.0
 
-_ALIKE = str.maketrans("vwjyqczdþðßæø", "uuiikkstttsao")
-_SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])")
+_ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
+_SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
 _DOUBLED = re.compile(r"(.)\1+")
 
 

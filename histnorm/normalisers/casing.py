@@ -17,6 +17,8 @@ Classifier = Callable[[Sequence[str]], Sequence[int]]
 # A whole class of words changes its case only on this much evidence.
 _LEAST_WORDS = 20
 _LEAST_SHARE = 0.7
+# A word's case changes only if that was about this many times as common as not.
+_CAUTION = 3
 
 
 class Casing(NamedTuple):
@@ -33,7 +35,9 @@ class Casing(NamedTuple):
         for (old, new, opens), count in pairs.counts().items():
             if not (opens and pairs.breaks) and shape(old) is not Shape.UPPER:
                 copied = new == copy_case(old, new.lower())
-                seen[shape(old), new.lower()]["" if copied else new] += 2 * count + copied
+                seen[shape(old), new.lower()]["" if copied else new] += count * (
+                    _CAUTION if copied else 1
+                )
         best = {key: forms.most_common(1)[0][0] for key, forms in seen.items()}
         labels = dict(zip(best, classify([form for _, form in best])))
         votes: dict[str, list[bool]] = defaultdict(list)

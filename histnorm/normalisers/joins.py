@@ -21,7 +21,9 @@ def learn_joins(pairs: Pairs) -> Joins:
     for (old, new), count in Counter(pairs).items():
         parts = () if old.isalpha() else split(fold(old))[1::2]
         if len(parts) == 2 and all(part[0].isalpha() for part in parts) and len(split(new)) == 3:
-            joined[parts[0], parts[1], new if old.islower() else new.lower()] += count
+            # A capital on a later part shows that the first one's is not just a sentence's.
+            is_own = old.islower() or (old[1:] != old[1:].lower() and not old.isupper())
+            joined[parts[0], parts[1], new if is_own else new.lower()] += count
     apart = Counter(pairwise(map(fold, pairs.originals))) if joined else Counter()
     joins: Joins = {}
     for (first, second, form), count in reversed(joined.most_common()):

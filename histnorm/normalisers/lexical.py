@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from histnorm import store
+from histnorm.errors import HistnormError
 from histnorm.languages import sources
 from histnorm.languages.detection import detect
 from histnorm.languages.lexicons import builtin_lexicon
@@ -45,6 +46,8 @@ class LexicalNormaliser(TrainedNormaliser):
         **shared: Any,
     ) -> None:
         super().__init__(lang, **shared)
+        if isinstance(lexicon, str):
+            raise HistnormError("the lexicon is a list of words or a dict of counts, not a string")
         counts = lexicon if isinstance(lexicon, Mapping) else Counter(lexicon or ())
         self._user_words = {compose(word): count for word, count in counts.items()}
         self._lexicons: dict[str | None, list[Lexicon]] = {}
@@ -120,7 +123,8 @@ class LexicalNormaliser(TrainedNormaliser):
             token = batch.words[index]
             if readings[index][0].form != token and not is_guarded(word := compose(token.strip())):
                 (kept,) = dress(token, word, [Candidate(fold(word))])
-                readings[index] = prefer(kept.form, readings[index], _SPARED_CONFIDENCE)
+                if kept.form != readings[index][0].form:
+                    readings[index] = prefer(kept.form, readings[index], _SPARED_CONFIDENCE)
 
     @staticmethod
     def _detect(words: Sequence[str]) -> str | None:

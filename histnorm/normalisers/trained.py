@@ -63,6 +63,10 @@ class TrainedNormaliser(Normaliser):
 
     def begin(self, rows: Iterable[tuple[str, str]]) -> Pairs:
         """Learn what all backends share, and return the pairs as they see them."""
+        if self.lang and "," in self.lang:
+            raise HistnormError(f"a model is trained for one language, not {self.lang!r}")
+        if self.period == MODERN:
+            raise HistnormError("a model of the period modern would change nothing")
         pairs = prepare(rows)
         corrections, of_text = pairs.corrections, Memory.of(pairs)
         # What the text shows already would teach nothing, and only unsettle the tuning.

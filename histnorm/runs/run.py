@@ -99,7 +99,7 @@ class Run:
 
     def _report(self, document: Document, briefly: bool) -> None:
         variety, normaliser = document.variety, self._job.pipeline.normaliser
-        name, described = Source(document.input.path).name, "written"
+        name, described = Source(document.input.path).name, "no language or period"
         if variety == UNCLEAR:
             log.warning("%s: the language is unclear, so it is passed through", name)
             described = "passed through"

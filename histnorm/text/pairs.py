@@ -1,11 +1,13 @@
 """Training data for normalisers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress
+from os import PathLike
 from typing import Self
 
+from histnorm.errors import HistnormError
 from histnorm.text.tokens import Batch
 
 
@@ -28,7 +30,9 @@ class Pairs:
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
         if isinstance(pairs, cls):
             return pairs
-        rows = list(pairs)
+        if isinstance(pairs, str | PathLike):
+            raise HistnormError("expected pairs; for a file, give histnorm.read_pairs(path)")
+        rows = list(pairs.items() if isinstance(pairs, Mapping) else pairs)
         return cls([old for old, _ in rows], [new for _, new in rows])
 
     def __len__(self) -> int:

@@ -1,33 +1,48 @@
 """Finding the word pairs in text that is aligned by sentence."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, pairwise
 
 import Levenshtein
 
+from histnorm.errors import HistnormError
 from histnorm.text.folding import fold, fold_token
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser
+
+log = logging.getLogger(__name__)
 
 # Word-aligned corpora have a few rows with spaces on both sides; sentences nearly all have.
 _SENTENCE_SHARE = 0.25
 # Tokens on one side of a pair. More than this is a rewording, not a respelling.
 _WIDEST = 3
 # Below this likeness, two sentences are not the same text, and teach nothing.
-_LEAST_LIKENESS = 0.4
+_LEAST_LIKENESS = 0.5
 
 
-def by_word(rows: Iterable[tuple[str, str]]) -> Pairs:
-    """Pairs of words, from pairs of either words or sentences."""
+def by_word(
+    rows: Iterable[tuple[str, str]], place: Callable[[int], str] = "pair {}".format
+) -> Pairs:
+    """Pairs of words, from pairs of either words or sentences. `place` names a row, from 1."""
     pairs = Pairs.of(rows)
     if sum(" " in old and " " in new for old, new in pairs) <= _SENTENCE_SHARE * len(pairs):
         return pairs
     tokeniser, words = Tokeniser(), Pairs(files=pairs.files, corrections=pairs.corrections)
-    for old_sentence, new_sentence in pairs:
-        for old, new in _align(tokeniser.split(old_sentence), tokeniser.split(new_sentence)):
+    unlike = []
+    for row, (old_sentence, new_sentence) in enumerate(pairs, 1):
+        aligned = list(_align(tokeniser.split(old_sentence), tokeniser.split(new_sentence)))
+        if not aligned:
+            unlike.append(row)
+        for old, new in aligned:
             words.originals.append(old)
             words.moderns.append(new)
         words.breaks.append(len(words))
+    if unlike:
+        problem = f"{place(unlike[0])}: the sides differ here and in {len(unlike) - 1} more rows"
+        if 2 * len(unlike) > len(pairs):
+            raise HistnormError(f"{problem}; have the columns slipped?")
+        log.warning("%s; they are skipped", problem)
     words.breaks = sorted(set(words.breaks) - {0, len(words)})
     return words
 

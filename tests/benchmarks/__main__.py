@@ -8,7 +8,9 @@ import click
 
 from tests.benchmarks.harness import Bench
 
-PARTS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
+PARTS = sorted(
+    path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
+)
 
 
 @click.command()

@@ -104,3 +104,21 @@ def test_no_pairs_are_refused(backend):
 @pytest.mark.parametrize("method", ["lookup", "smt", "ensemble"])
 def test_an_untrained_backend_says_how_to_get_a_model(cli, method):
     assert "histnorm train" in cli("normalise", "--method", method, input="x", fail=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "pairs", "message"),
+    [
+        ({"lang": "sv,de"}, THREE, "one language"),
+        ({"period": "modern"}, THREE, "change nothing"),
+        ({}, "pairs.tsv", "read_pairs"),
+    ],
+)
+def test_a_model_that_could_not_work_is_refused(backend, settings, pairs, message):
+    with pytest.raises(HistnormError, match=message):
+        backend(**settings).fit(pairs)
+
+
+def test_a_case_that_varies_in_the_pairs_is_left_alone():
+    pairs = [("wir", "wir"), ("leben", "leben"), *[("das", "das"), ("leben", "Leben")] * 2]
+    assert histnorm.LookupNormaliser().fit(pairs).normalise("wir leben") == "wir leben"

@@ -15,7 +15,6 @@ from histnorm.text.word_alignment import by_word
         ("Sie kamen zu ſammen an", "Sie kamen zusammen an", [("zu ſammen", "zusammen")]),
         ("le pain & le vin", "le pain et le vin", [("&", "et")]),
         ("han kom ey hem", "han kom, ej hem", [("ey", "ej")]),
-        ("en helt annan mening", "xxx yyy zzz qqq", []),
     ],
 )
 def test_words_are_paired_within_sentences(old, new, changed):
@@ -29,3 +28,10 @@ def test_a_few_spaces_do_not_make_words_sentences():
 
 def test_sentences_keep_their_breaks():
     assert by_word([("a b", "a b"), ("c d e", "c d e")]).breaks == [2]
+
+
+def test_rows_whose_sides_differ_are_counted_and_slipped_columns_refused(cli, write):
+    good, bad = "han gaf sig af\than gav sig av\n", "hon kom hem\tdet var vinter\n"
+    train = "train", "-o", "m", "--method", "lookup"
+    assert "a.tsv:3: the sides differ" in cli(*train, write("a.tsv", good * 2 + bad)).stderr
+    assert "b.tsv:2: the sides" in cli(*train, write("b.tsv", good + bad * 2), fail=True).stderr

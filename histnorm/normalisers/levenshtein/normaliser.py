@@ -15,7 +15,10 @@ from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.trained import MODERN, prepare
 from histnorm.store import State
+from histnorm.strings.lexicon import Listing
+from histnorm.strings.symbols import Sequences
 from histnorm.text.case import copy_case
+from histnorm.text.folding import fold
 from histnorm.text.tokens import Candidate
 
 
@@ -78,8 +81,12 @@ class LevenshteinNormaliser(LexicalNormaliser):
         found = super().candidates(words, variety)
         if not self.inflections:
             return found
+        listings = self.lexicons(variety.lang)[0].look_up(Sequences.of(list(map(fold, words))))[1]
         return (
-            [Candidate(copy_case(f, singular(f.lower())), p) for f, p in each] for each in found
+            each
+            if word[0].isupper() and listing & Listing.CAPITALISED.value
+            else list(map(_singular, each))
+            for word, listing, each in zip(words, listings, found)
         )
 
     def settings(self) -> State:
@@ -109,3 +116,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
                 f"or choose from {', '.join(sources.LANGUAGES)}"
             )
         raise UnclearLanguageError("cannot tell the language; name it with --lang")
+
+
+def _singular(candidate: Candidate) -> Candidate:
+    return candidate._replace(form=copy_case(candidate.form, singular(candidate.form.lower())))

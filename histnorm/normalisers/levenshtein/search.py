@@ -22,6 +22,8 @@ _COMPOUND_COST = 1.0
 # Function words are frequent, but not as parts: no part is cheaper than this.
 _CHEAPEST_PART = 8.0
 _SHORTEST_PART = 3
+# Dearer edits than this can make some compound of almost any word.
+_COMPOUND_EDITS = 10.0
 # The guess at what each further letter of an unlisted word costs. Higher is quicker and sloppier.
 _COST_PER_LETTER = 2.2
 # A form, or the edits that make it, may be this many times as long as the marked word.
@@ -44,7 +46,7 @@ class Limits(NamedTuple):
     """How much dearer than the best they may be."""
     states: int = 800
     """The most states for a word, which bounds the time."""
-    edit_cost: float = 18.0
+    edit_cost: float = 21.0
     """The most that one word's edits may cost."""
     prior: float = 1.0
     """The weight of word costs against edit costs."""
@@ -230,7 +232,7 @@ def _end_part(step: _Step, lexicon: Lexicon, limits: Limits, end: int) -> _Step:
             cost = advance(lexicon.characters, -1 - place, END_SYMBOL)[1]
     elif is_last and not word_cost:
         cost = lexicon.costs[place]
-    elif limits.compounds and lexicon.listings[place]:
+    elif limits.compounds and lexicon.listings[place] and edit_cost < _COMPOUND_EDITS:
         is_prefix = length == 2 and not word_cost and lexicon.costs[place] < _CHEAPEST_PART
         if length >= _SHORTEST_PART or is_prefix:
             cost = max(lexicon.costs[place], _CHEAPEST_PART) + _COMPOUND_COST * (not is_last)

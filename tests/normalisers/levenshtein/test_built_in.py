@@ -129,3 +129,21 @@ def test_profiles_are_short_edits_and_not_words():
             edits = profiles.load(lang, period).edits
             assert edits
             assert max(len(edit.old) for edit in edits) <= 4
+
+
+def test_inflections_spare_names():
+    assert LevenshteinNormaliser("sv", inflections=True).normalise("de togo Togo") == "de tog Togo"
+
+
+def test_dear_edits_do_not_invent_a_compound():
+    assert LevenshteinNormaliser("sv", period="1650").normalise("låfuadhe") == "lovade"
+
+
+def test_a_names_letter_shapes_are_no_doubtful_change():
+    german = LevenshteinNormaliser("de", period="1850", min_confidence=0.9)
+    assert german.normalise("nach Muͤnchen und Dreſden") == "nach München und Dresden"
+
+
+def test_old_russian_is_recognised():
+    old = "Въ этомъ домѣ онъ жилъ съ братомъ, и всѣ были рады"
+    assert LevenshteinNormaliser().normalise(old) == "В этом доме он жил с братом, и все были рады"
