@@ -32,6 +32,7 @@ morph_table = click.option(
 )
 paper = click.option("--paper", is_flag=True, help="Use the method exactly as published.")
 seed = click.option("--seed", type=click.IntRange(0), help="Seed for whatever is drawn by lot.")
+device = click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

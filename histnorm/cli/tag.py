@@ -23,8 +23,11 @@ _MODERN_SHARE = 0.02
 @click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
 @options.morph_table
+@options.device
 @annotating.arguments
-def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: Any) -> None:
+def tag(
+    tagger: str, probabilities: bool, morph_table: str | None, device: str | None, **arguments: Any
+) -> None:
     """Normalise FILE and tag it for part of speech.
 
     With no FILE, or with -, read standard input. Plain text is written as original⇥normalised⇥tag.
@@ -36,9 +39,13 @@ def tag(tagger: str, probabilities: bool, morph_table: str | None, **arguments: 
     from histnorm.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
+    if device and (request.jobs > 1 or request.scheduler):
+        raise HistnormError("--device does not apply to workers, which each take their best")
     method = registry.method_of(tagger, "tagger")
     table = morph_table and read_morph_table(morph_table, request.encoding)
-    settings = options.accepted(registry.find("tagger", method), method, morph_table=table)
+    settings = options.accepted(
+        registry.find("tagger", method), method, morph_table=table, device=device
+    )
     loaded = registry.load(tagger, "tagger", **settings)
     pipeline = Pipeline(_normaliser(request, loaded), loaded, tag_confidences=probabilities)
     request.run(pipeline, loaded.column, [tagger, morph_table])

@@ -24,7 +24,7 @@ from histnorm.cli import options
     metavar="W",
     help="neural: the weight of the tagged text against the pairs.",
 )
-@click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")
+@options.device
 @options.paper
 @options.seed
 @options.encoding

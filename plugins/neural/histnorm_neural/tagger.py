@@ -165,7 +165,7 @@ class NeuralTagger(Tagger):
         if self.paper and pairs is None and self.pos_weight < 1:
             raise HistnormError("--paper needs --pairs, unless --pos-weight is 1")
         tagged = self.prepare(sentences)
-        words = Pairs() if pairs is None else word_pairs(pairs)
+        words = Pairs() if pairs is None else word_pairs(pairs).with_corrections()
         self.provenance |= {"pairs": len(words), "files": tagged.files | words.files}
         if self.paper:
             return Data(tagged, words, None)
