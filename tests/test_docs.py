@@ -62,7 +62,7 @@ def test_links_lead_somewhere(page):
 
 
 def reference():
-    root = click.Context(main, info_name="histnorm", terminal_width=100, max_content_width=100)
+    root = click.Context(main, info_name="histnorm", terminal_width=100, **main.context_settings)
     text = (
         "# Command reference\n\nResults go to standard output, and messages to standard error. "
         "No file, or `-`, means standard input.\nFor completion in bash, run "

@@ -23,7 +23,7 @@ _ABSENT = 12.0
 _MARGIN = 8.0
 # What a lexicon is taken to charge for a form that it lacks.
 _UNLISTED = 22.0
-_QUICK = Limits(states=400)
+_QUICK = Limits(states=400, added_edit_cost=7.0)
 # The first guess at a form mixes its sightings with this many of what the searches say.
 _DOUBT = 0.5
 # Features are capped, lest one strange word sway the reranker: `smt`'s best cost for a letter,

@@ -54,6 +54,8 @@ class Limits(NamedTuple):
     """A state's handicap for each letter it has yet to read. At 0 the search is exact."""
     compounds: bool = True
     unlisted: bool = True
+    added_edit_cost: float = 21.0
+    """Like `edit_cost`, for the lexicons after the first."""
 
 
 class Matches(NamedTuple):

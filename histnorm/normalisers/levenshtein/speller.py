@@ -96,6 +96,7 @@ class Speller:
             limits = self.limits
             if lexicon is not general:  # a small list mostly lacks the word, so give up sooner
                 limits = limits._replace(states=limits.states // 3, compounds=False, unlisted=False)
+                limits = limits._replace(edit_cost=min(limits.edit_cost, limits.added_edit_cost))
             found.append(hits := search(marked, self.table, lexicon, bounds, limits))
             np.minimum.at(bounds, hits.owners, self._totals(hits))
         return staying, found
