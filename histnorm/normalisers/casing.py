@@ -59,8 +59,9 @@ class Casing(NamedTuple):
     ) -> list[Sequence[Candidate]]:
         if not (self.words or self.classes):
             return found
-        forms = [form for candidates in found for form, _ in candidates]
-        labels = dict(zip(forms, classify(forms))) if self.classes else {}
+        forms = [form for candidates in found for form, _ in candidates] if self.classes else []
+        labels = dict(zip(forms, classify(forms)))
+        affected = {key[1:] for key in self.words}.union(labels)
 
         def cased(case: Shape, form: str) -> str:
             if (known := self.words.get(f"{case}{form}")) is not None:
@@ -70,8 +71,10 @@ class Casing(NamedTuple):
             return capitalise(form) if case is Shape.LOWER else Cased(form)
 
         return [
-            [Candidate(cased(case, form), confidence) for form, confidence in candidates]
-            for case, candidates in zip(map(shape, words), found)
+            candidates
+            if affected.isdisjoint(dict(candidates))
+            else [Candidate(cased(shape(word), form), share) for form, share in candidates]
+            for word, candidates in zip(words, found)
         ]
 
     def keep_opening_capitals(self, batch: Batch, readings: list[Reading]) -> None:

@@ -58,7 +58,7 @@ class Members(NamedTuple):
         proposals = [
             (np.arange(len(words)), folded, np.zeros(len(words))),
             flatten(recalled),
-            self._translations(lowered),
+            self.translator.forms(lowered, _MARGIN),
             flatten(self.speller.costs(lowered)),
         ]
         owners, forms, (staying, seen, smt, lev) = _merge(proposals)
@@ -89,14 +89,6 @@ class Members(NamedTuple):
         columns += [np.array([word[:1].isupper() for word in words])[owners]]
         features = np.column_stack([*columns, of_form, of_form[is_unchanged, :4][owners]])
         return Pool(owners, forms, features.astype(np.float32))
-
-    def _translations(self, words: list[str]) -> tuple[Ints, list[str], Floats]:
-        found = self.translator.n_best(words)
-        costs = self.translator.costs(found)
-        rows = np.flatnonzero(
-            costs < least(len(words), found.owners, costs)[found.owners] + _MARGIN
-        )
-        return found.owners[rows], found.forms.take(rows).strings(), costs[rows]
 
     def _describe(self, forms: list[str], owners: Ints) -> Floats:
         """How modern each form is, by the lexicons and the character models."""

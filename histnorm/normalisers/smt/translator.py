@@ -10,7 +10,7 @@ import numpy as np
 from histnorm import store
 from histnorm.arrays import Floats, Ints
 from histnorm.errors import HistnormError
-from histnorm.normalisers.ranking import rank
+from histnorm.normalisers.ranking import least, rank
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
@@ -42,6 +42,8 @@ RESCORING_WEIGHTS = {
 
 _USER_WEIGHT = 0.1
 _BACKWARD_ORDER = 6
+# A form this much dearer than the best has under a twentieth of its chance, and is no candidate.
+_MARGIN = 3.0
 # Distinct words of modern text to model. More makes a larger file for little gain.
 _MODERN_WORDS = 100_000
 
@@ -137,8 +139,15 @@ class Translator:
         return untuned.tuned(state["weights"], Beam(**state["beam"]))
 
     def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:
+        return rank(len(words), *self.forms(words, _MARGIN))
+
+    def forms(self, words: Sequence[str], margin: float) -> tuple[Ints, list[str], Floats]:
+        """The forms within `margin` of their word's best: the word's number, the form, its cost."""
         found = self.n_best(words)
-        return rank(len(words), found.owners, found.forms.strings(), self.costs(found))
+        costs = self.costs(found)
+        best = least(len(words), found.owners, costs)
+        rows = np.flatnonzero(costs < best[found.owners] + margin)
+        return found.owners[rows], found.forms.take(rows).strings(), costs[rows]
 
     def n_best(self, words: Sequence[str]) -> NBest:
         """Decode lower-case words. An unseen letter shape is read as its plain letter."""
