@@ -19,11 +19,11 @@ from histnorm.normalisers.ensemble.training import Rerankers, Trial, train
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.lexical import LexicalNormaliser, lexicon_of
+from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.memory import Memory
 from histnorm.normalisers.ranking import rank
 from histnorm.normalisers.smt import export, tuning
-from histnorm.normalisers.smt.translator import Tables, Translator, character_model
+from histnorm.normalisers.smt.translator import Translator, character_model
 from histnorm.normalisers.trained import MODERN, prepare
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.text.folding import compose
@@ -73,8 +73,8 @@ class EnsembleNormaliser(LexicalNormaliser):
 
         def trained_on(some: Pairs) -> Members:
             some = some.with_corrections()
-            own = [*lexicons[:-1], lexicon_of(some)]
-            translator = Translator(Tables.estimate(some), own, characters, user_model)
+            translator = Translator.estimate(some, lexicons, characters, user_model)
+            own = translator.lexicons
             speller = Speller(
                 learn_profile(some, own[0], built_in, rounds=2 if maturity < 1 else 1), own
             )

@@ -8,9 +8,9 @@ from typing import Any, Self
 from histnorm import store
 from histnorm.files import PathLike
 from histnorm.normalisers.base import Variety
-from histnorm.normalisers.lexical import LexicalNormaliser, lexicon_of
+from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.smt import export, tuning
-from histnorm.normalisers.smt.translator import Tables, Translator, character_model
+from histnorm.normalisers.smt.translator import Translator, character_model
 from histnorm.normalisers.trained import prepare
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.text.pairs import Pairs
@@ -43,10 +43,7 @@ class SMTNormaliser(LexicalNormaliser):
         characters = character_model(chain.from_iterable(modern)) if modern else None
 
         def trained_on(some: Pairs) -> Translator:
-            some = some.with_corrections()
-            return Translator(
-                Tables.estimate(some), [*lexicons[:-1], lexicon_of(some)], characters, user_model
-            )
+            return Translator.estimate(some.with_corrections(), lexicons, characters, user_model)
 
         final = trained_on(words)
         others = ((trained_on(split.trained), split) for split in tuning.folds(words))

@@ -10,6 +10,7 @@ import numpy as np
 from histnorm import store
 from histnorm.arrays import Floats, Ints
 from histnorm.errors import HistnormError
+from histnorm.normalisers.lexical import lexicon_of
 from histnorm.normalisers.ranking import least, rank
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
@@ -111,6 +112,17 @@ class Translator:
         self._modern, self._user_model = modern, user_model
         start = [*SEARCH_WEIGHTS.values(), *RESCORING_WEIGHTS.values()]
         self.weights, self.beam = np.array(start + [_USER_WEIGHT] * bool(user_model)), Beam()
+
+    @classmethod
+    def estimate(
+        cls,
+        pairs: Pairs,
+        lexicons: Sequence[Lexicon],
+        modern: NgramModel | None,
+        user_model: KenLM | None,
+    ) -> Self:
+        """An untuned translator that knows only these pairs. Their lexicon replaces the last."""
+        return cls(Tables.estimate(pairs), [*lexicons[:-1], lexicon_of(pairs)], modern, user_model)
 
     @property
     def modern(self) -> NgramModel:

@@ -20,7 +20,7 @@ _BLOCKS = 60
 _ENOUGH_WORDS = 4000
 _WIDE = Beam(12, 10.0, 0.0)
 # From the quickest up. The first that loses under `_TOLERANCE` of the unseen words is the model's.
-_BEAMS = [Beam(8, 4.0), Beam(8, 5.0), Beam(12, 6.0), Beam(12, 7.5), _WIDE]
+_BEAMS = [Beam(8, 4.0), Beam(8, 5.0), Beam(12, 6.0), Beam(12, 7.5)]
 _TOLERANCE = 0.012
 _ROUNDS = 2
 # The search takes a worse score never to be a gain, and prunes by the joint model.
@@ -98,7 +98,7 @@ def _narrowest_beam(tasks: Sequence[_Task], weights: Floats) -> Beam:
     if words * _TOLERANCE < 3:  # too few to tell
         return _WIDE
     needed = right(_WIDE) - _TOLERANCE * words
-    return next((beam for beam in _BEAMS[:-1] if right(beam) >= needed), _WIDE)
+    return next((beam for beam in _BEAMS if right(beam) >= needed), _WIDE)
 
 
 def _lists(tasks: Sequence[_Task], weights: Floats) -> mert.Lists | None:
