@@ -2,9 +2,11 @@
 
 from histnorm.languages.detection import detect as detect_language
 from histnorm.languages.lexicons import builtin_lexicon
-from histnorm.languages.sources import CREDIT as WORD_LIST_CREDIT
-from histnorm.languages.sources import builtin_code, frequencies, lemmas
-from histnorm.memo import Memo
+from histnorm.languages.word_lists import CREDIT as WORD_LIST_CREDIT
+from histnorm.languages.word_lists import builtin_code, frequencies, lemmas
+from histnorm.models.records import rebuild
+from histnorm.models.store import State, read_state
+from histnorm.models.store import write as write_state
 from histnorm.normalisers.base import Cased, Variety, prefer
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.estimation import learn_profile
@@ -12,19 +14,18 @@ from histnorm.normalisers.levenshtein.profiles import load as load_profile
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import TrainedNormaliser
 from histnorm.normalisers.trained import prepare as word_pairs
-from histnorm.store import State, read_state, rebuild
-from histnorm.store import write as write_state
 from histnorm.strings.aligner import Alignment, align
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import END, START, Sequences
+from histnorm.support.memo import Memo
 from histnorm.taggers.hmm.lexicon import key_of
+from histnorm.text.batch import Batch, Reading
 from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
 from histnorm.text.pairs import Pairs
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence, Tagged
-from histnorm.text.tokens import Batch, Reading
 
 __all__ = [
     "END", "START", "WORD_LIST_CREDIT",

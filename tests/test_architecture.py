@@ -9,14 +9,14 @@ PACKAGE = Path(histnorm.__file__).parent
 
 # A part imports only from the layers above its own, so never from its neighbours.
 LAYERS = [
-    {"errors", "arrays", "memo"},
-    {"files", "text"},
-    {"compiled", "store", "corpora"},
-    {"strings", "registry"},
+    {"support"},
+    {"text"},
+    {"models"},
+    {"strings"},
     {"languages"},
     {"normalisers", "taggers", "formats"},
-    {"pipeline", "changes", "variants", "evaluation", "toolkit", "spacy_component"},
-    {"runs"},
+    {"pipelines", "review", "search", "evaluation", "toolkit"},
+    {"runs", "fitting"},
     {"cli"},
 ]
 DEPTHS = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
@@ -47,4 +47,4 @@ def test_imports_run_one_way():
     assert {(part, used) for part, used in edges if DEPTHS[used] >= DEPTHS[part]} == set()
     assert {used for part, used in edges if part == "formats"} <= LAYERS[0] | LAYERS[1]
     assert {part for part, name in names if name[0] == "click"} == {"cli"}
-    assert {part for part, name in names if name[0] == "numba"} == {"compiled"}
+    assert {part for part, name in names if name[0] == "numba"} == {"support"}

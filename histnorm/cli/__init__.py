@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from histnorm import __version__
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 _COMMANDS = (
     "normalise",

@@ -13,12 +13,12 @@ import click
 
 from histnorm import formats
 from histnorm.cli import options
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
-    from histnorm.changes.tally import Tally
     from histnorm.normalisers.base import Normaliser
-    from histnorm.pipeline import Pipeline
+    from histnorm.pipelines.pipeline import Pipeline
+    from histnorm.review.tally import Tally
     from histnorm.runs.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -145,8 +145,8 @@ class Request:
         self, path: Path, normaliser: "Normaliser | None", read: list[str]
     ) -> Callable[["Tally"], None]:
         """What writes the sheet after the run. What would keep it from that fails now."""
-        from histnorm.changes.ranking import worth_checking
         from histnorm.formats import sheet
+        from histnorm.review.ranking import worth_checking
 
         if not normaliser:
             raise HistnormError("--changes needs a normaliser; name one with --method or --model")

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from histnorm.cli import options
 from histnorm.cli.annotating import Request
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
     from histnorm.normalisers.base import Normaliser
 
 
 def normaliser_for(request: Request) -> "Normaliser":
-    from histnorm import registry
     from histnorm.formats.word_lists import read_exceptions, read_lexicon
+    from histnorm.models import registry
 
     method = request.method or "lev"
     if request.model:
@@ -56,7 +56,7 @@ def _check_period(period: str, normaliser: "Normaliser", trained: bool) -> None:
     if trained and isinstance(normaliser, TrainedNormaliser):
         known = [TRAINED, MODERN]
     elif normaliser.method == "lev" and not normaliser.lang:
-        from histnorm.languages.sources import LANGUAGES
+        from histnorm.languages.word_lists import LANGUAGES
         from histnorm.normalisers.levenshtein.profiles import periods
 
         known = [*sorted({name for lang in LANGUAGES for name in periods(lang)}), MODERN]

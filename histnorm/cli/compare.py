@@ -47,7 +47,7 @@ def compare(report: str | None, as_json: bool, seed: int | None, **arguments: An
     NAME:untrained.
     """
     from histnorm.evaluation import comparison
-    from histnorm.files import replacing
+    from histnorm.support.files import replacing
 
     inputs = [arguments["lexicon"], *(path for name in _FILES for path in arguments[name])]
     for output in report, "-":

@@ -8,10 +8,10 @@ import click
 from histnorm.cli import options
 from histnorm.cli.train import train
 from histnorm.cli.train_tagger import train_tagger
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
-    from histnorm.corpora.catalogue import Corpus
+    from histnorm.models.catalogue import Corpus
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +39,8 @@ def download(
 
     NAME then stands for the model wherever MODEL does, and for its pairs in `histnorm train`.
     """
-    from histnorm import registry
-    from histnorm.corpora.catalogue import corpora
+    from histnorm.models import registry
+    from histnorm.models.catalogue import corpora
 
     if name is None:
         _show(list(corpora().values()), as_json)
@@ -54,7 +54,7 @@ def download(
     if chosen["method"]:
         registry.find(corpus.kind, chosen["method"])
 
-    from histnorm.corpora.downloads import fetch
+    from histnorm.models.downloads import fetch
 
     fetch(corpus, mirror)
     given = {option: value for option, value in chosen.items() if value}
@@ -63,6 +63,7 @@ def download(
         command, files = (
             (train, [name]) if corpus.kind != "tagger" else (train_tagger, corpus.paths())
         )
+        corpus.model.unlink(missing_ok=True)
         context.invoke(command, files=files, output=str(corpus.model), lang=corpus.lang, **given)
     _show([corpus], as_json)
     log.info("ready: --%s %s", "tagger" if corpus.kind == "tagger" else "model", name)
@@ -70,7 +71,8 @@ def download(
 
 def _is_trained(corpus: "Corpus", given: dict[str, str]) -> bool:
     """Whether this version of histnorm has made the model with these options, and can load it."""
-    from histnorm import __version__, registry
+    from histnorm import __version__
+    from histnorm.models import registry
 
     try:
         registry.load(corpus.model)

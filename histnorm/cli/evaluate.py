@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from histnorm.cli import options
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
     from histnorm.evaluation.tags import TagScores

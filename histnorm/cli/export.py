@@ -8,7 +8,7 @@ import click
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def export(model: str, folder: Path) -> None:
     """Write MODEL's parts to FOLDER in other tools' formats."""
-    from histnorm.registry import load
+    from histnorm.models.registry import load
 
     loaded = load(model)
     folder.mkdir(parents=True, exist_ok=True)

@@ -26,8 +26,8 @@ def info(model: str | None, as_json: bool) -> None:
 
 
 def _of_model(model: str) -> dict[str, object]:
-    from histnorm import store
-    from histnorm.corpora.catalogue import model_path, named
+    from histnorm.models import store
+    from histnorm.models.catalogue import model_path, named
 
     store.read_state(path := model_path(model))  # a damaged model is to be told as one
     manifest = store.read_manifest(path)
@@ -37,10 +37,11 @@ def _of_model(model: str) -> dict[str, object]:
 
 
 def _of_installation() -> dict[str, object]:
-    from histnorm import formats, registry
-    from histnorm.files import cache_folder
-    from histnorm.languages.sources import LANGUAGES
+    from histnorm import formats
+    from histnorm.languages.word_lists import LANGUAGES
+    from histnorm.models import registry
     from histnorm.normalisers.levenshtein.profiles import GENERIC, periods
+    from histnorm.support.files import cache_folder
 
     return {
         "histnorm": __version__,

@@ -14,7 +14,7 @@ def normalise(**arguments: Any) -> None:
     With no FILE, or with -, read standard input. A FOLDER is mirrored under -o. Without --lang,
     each file's language is detected.
     """
-    from histnorm.pipeline import Pipeline
+    from histnorm.pipelines.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
     request.run(Pipeline(normaliser_for(request)))

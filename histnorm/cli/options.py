@@ -10,7 +10,7 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -49,7 +49,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 def accepted(function: Callable[..., object], method: str, **given: object) -> dict[str, Any]:
     """The options that the user gave, which must all be parameters of `function`."""
-    from histnorm.registry import parameters
+    from histnorm.models.base import parameters
 
     given = {
         name: value for name, value in given.items() if value is not None and value is not False

@@ -6,7 +6,7 @@ import click
 
 from histnorm.cli import annotating, options
 from histnorm.cli.choosing import normaliser_for
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
     from histnorm.normalisers.base import Normaliser
@@ -34,9 +34,9 @@ def tag(
     An hmm tagger that was trained on modern text gets the lev normaliser, unless --method or
     --model names another; --method none tags the text as it is.
     """
-    from histnorm import registry
     from histnorm.formats.tagged import read_morph_table
-    from histnorm.pipeline import Pipeline
+    from histnorm.models import registry
+    from histnorm.pipelines.pipeline import Pipeline
 
     request = annotating.Request(**arguments)
     if device and (request.jobs > 1 or request.scheduler):
@@ -68,7 +68,7 @@ def _normaliser(request: annotating.Request, tagger: "Tagger") -> "Normaliser | 
 def _default(request: annotating.Request, sample: list[str]) -> "Normaliser | None":
     """`lev`, if the tagger's sample of its training text is modern and in a known language."""
     from histnorm.languages.detection import detect
-    from histnorm.languages.sources import LANGUAGES
+    from histnorm.languages.word_lists import LANGUAGES
 
     if not sample:
         return None

@@ -42,11 +42,11 @@ def train(
     Each FILE has original⇥normalised on a line, by word or by sentence. For proxinette it is raw
     text. The name of a downloaded corpus stands for its pairs.
     """
-    from histnorm import registry
-    from histnorm.corpora.catalogue import named, pair_files
     from histnorm.formats.corpus import read_sentences
     from histnorm.formats.pairs import read_pairs
     from histnorm.formats.word_lists import read_lexicon
+    from histnorm.models import registry
+    from histnorm.models.catalogue import named, pair_files
     from histnorm.text.pairs import Pairs
 
     corpora = list(filter(None, map(named, files)))

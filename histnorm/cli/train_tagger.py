@@ -43,10 +43,11 @@ def train_tagger(
     Each FILE is CoNLL-U, or has word⇥tag on a line and an empty line between sentences.
     If a neural training is interrupted, the same command resumes it from MODEL.checkpoint.
     """
-    from histnorm import registry
     from histnorm.formats.corpus import read_sentences
     from histnorm.formats.pairs import read_pairs
     from histnorm.formats.tagged import read_morph_table, read_tagged
+    from histnorm.models import registry
+    from histnorm.models.base import parameters
     from histnorm.text.pairs import Pairs
     from histnorm.text.tagged import Tagged
 
@@ -60,7 +61,7 @@ def train_tagger(
     if raw:
         data["raw"] = list(chain.from_iterable(read_sentences(path, encoding) for path in raw))
     tagged = sum((read_tagged(path, given["column"], encoding) for path in files), Tagged())
-    if "checkpoint" in registry.parameters(tagger.fit):
+    if "checkpoint" in parameters(tagger.fit):
         data["checkpoint"] = Path(f"{output}.checkpoint")
     tagger.fit(tagged, **data).save(output)
     if "checkpoint" in data:

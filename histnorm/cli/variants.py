@@ -7,7 +7,7 @@ from itertools import chain
 import click
 
 from histnorm.cli import options
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +35,9 @@ def variants(
 
     A proxinette model has the spellings of its own text. Other normalisers need --corpus.
     """
-    from histnorm import registry
     from histnorm.formats.corpus import read_sentences
-    from histnorm.variants import find_variants, pattern
+    from histnorm.models import registry
+    from histnorm.search.variants import find_variants, pattern
 
     texts: list[Iterable[list[str]]] = [read_sentences(path, encoding) for path in corpus]
     if model:

@@ -3,13 +3,13 @@
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from histnorm.errors import HistnormError
 from histnorm.evaluation import words
-from histnorm.files import Source
 from histnorm.formats import tables
 from histnorm.formats.columns import Column
 from histnorm.formats.pairs import read_pairs
 from histnorm.formats.tagged import read_tagged, tagged_words
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 
 if TYPE_CHECKING:
     from histnorm.evaluation.tags import TagScores

@@ -7,17 +7,18 @@ from importlib.metadata import version
 from itertools import chain
 from statistics import mean
 
-from histnorm import __version__, registry
-from histnorm.errors import HistnormError
+from histnorm import __version__
 from histnorm.evaluation.entrants import NONE, Entrant, Lessons
 from histnorm.evaluation.leaks import leaks
 from histnorm.evaluation.materials import Data, Materials, Models, unused, words_of
 from histnorm.evaluation.results import Comparison, Row
 from histnorm.evaluation.significance import RESAMPLES
 from histnorm.evaluation.trials import TaggingTrial, TextTrial, WordTrial
-from histnorm.files import PathLike
+from histnorm.models import registry
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
-from histnorm.text.tokens import Batch
+from histnorm.text.batch import Batch
 
 log = logging.getLogger(__name__)
 

@@ -9,14 +9,15 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from histnorm import registry
-from histnorm.errors import HistnormError
 from histnorm.evaluation.materials import Document
+from histnorm.models import registry
+from histnorm.models.base import parameters
 from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Batch, Candidate
 from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
 from histnorm.text.raw import raw_sentences
-from histnorm.text.tokens import Batch, Candidate
 
 NONE = "none"
 # Pairs, sentences or words of an untimed first run, in which code is compiled and lexicons load.
@@ -76,7 +77,7 @@ class Entrant:
         method, _, variant = name.partition(":")
         backend = Unchanged if method == NONE else registry.find("normaliser", method)
         settings = _accepted(backend, lessons.settings)
-        if variant == "paper" and "paper" in registry.parameters(backend):
+        if variant == "paper" and "paper" in parameters(backend):
             settings["paper"] = True
         elif variant not in ("", "untrained"):
             raise HistnormError(f"{method} has no such variant")
@@ -129,5 +130,5 @@ def _sentences(document: Document) -> list[list[str]]:
 
 def _accepted(function: Callable[..., object], offered: Mapping[str, Any]) -> dict[str, Any]:
     """Those of the offered arguments that the function takes."""
-    names = registry.parameters(function)
+    names = parameters(function)
     return {name: value for name, value in offered.items() if name in names and value is not None}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from histnorm.evaluation.entrants import Entrant
 from histnorm.evaluation.materials import Input
-from histnorm.store import Model
+from histnorm.models.base import Model
 
 # A model that knows this share of a test text's distinct words has seen it, if they are so many.
 _SUSPECT_SHARE, _SUSPECT_WORDS = 0.98, 100

@@ -8,19 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from histnorm import registry
-from histnorm.corpora.catalogue import model_path
-from histnorm.errors import HistnormError
 from histnorm.evaluation.benchmark_form import benchmark_form, tagged_benchmark_form
-from histnorm.files import PathLike, sha256
 from histnorm.formats.corpus import read_batches
 from histnorm.formats.pairs import read_pairs
 from histnorm.formats.tagged import read_tagged
 from histnorm.formats.word_lists import read_lexicon
-from histnorm.store import Model
+from histnorm.models import registry
+from histnorm.models.base import Model
+from histnorm.models.catalogue import model_path
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike, sha256
+from histnorm.text.batch import Batch
 from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
-from histnorm.text.tokens import Batch
 from histnorm.text.word_alignment import by_word
 
 Data = PathLike | Iterable[Any] | None

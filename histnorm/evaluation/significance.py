@@ -7,7 +7,7 @@ from math import isqrt
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats
+from histnorm.support.arrays import Flags, Floats
 
 RESAMPLES = 10_000
 # With fewer blocks in a text, resampling them says too little to be reported.

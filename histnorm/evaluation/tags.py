@@ -7,9 +7,9 @@ import numpy as np
 import regex
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from histnorm.arrays import Flags
-from histnorm.errors import HistnormError
 from histnorm.evaluation.words import equal, percent
+from histnorm.support.arrays import Flags
+from histnorm.support.errors import HistnormError
 
 # Finite, infinite and imperative forms. SUC has a tag of its own for participles and STTS three;
 # UPOS cannot tell them from other verbs.

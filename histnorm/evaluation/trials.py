@@ -9,9 +9,6 @@ from itertools import chain, compress
 
 import numpy as np
 
-from histnorm import registry
-from histnorm.arrays import Flags
-from histnorm.errors import HistnormError
 from histnorm.evaluation.calibration import expected_calibration_error
 from histnorm.evaluation.entrants import NONE, Entrant, Lessons, quietly
 from histnorm.evaluation.examples import Example, differences
@@ -19,10 +16,13 @@ from histnorm.evaluation.materials import Document, words_of
 from histnorm.evaluation.results import Row, Tagging
 from histnorm.evaluation.significance import estimate
 from histnorm.evaluation.words import equal, evaluate, percent
+from histnorm.models import registry
+from histnorm.support.arrays import Flags
+from histnorm.support.errors import HistnormError
 from histnorm.taggers.base import Tagger
+from histnorm.text.batch import Batch
 from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
-from histnorm.text.tokens import Batch
 
 
 @dataclass

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import Levenshtein
 import numpy as np
 
-from histnorm.arrays import Flags
-from histnorm.errors import HistnormError
+from histnorm.support.arrays import Flags
+from histnorm.support.errors import HistnormError
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, escape, read_xml
 from histnorm.formats.ocr import LABEL, Block, Cell, OCRSegment
+from histnorm.support.files import Source
 from histnorm.text.tokeniser import HYPHENS
 
 _CATCHWORD = re.compile(r"catch|[ck]ustod|r[eé]clame", re.IGNORECASE)

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 
 @dataclass(frozen=True)

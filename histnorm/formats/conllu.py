@@ -8,13 +8,13 @@ from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.tsv import LINE_CUTS
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 from histnorm.text.passage import cut
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 EMPTY = "_"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from histnorm import formats
-from histnorm.files import PathLike, Source
 from histnorm.formats.base import Options
 from histnorm.formats.detection import input_format
+from histnorm.support.files import PathLike, Source
+from histnorm.text.batch import Batch
 from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 
 def read_batches(path: PathLike, encoding: str = "utf-8") -> Iterator[Batch]:

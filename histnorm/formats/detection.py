@@ -2,9 +2,9 @@
 
 import re
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats import conllu
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 
 _SUFFIXES = {".tsv": "tsv", ".conllu": "conllu", ".conllup": "conllu"}
 _ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "PcGts": "page", "alto": "alto"}

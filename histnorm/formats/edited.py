@@ -1,11 +1,10 @@
 """Running text that was gathered from markup, where some words already have their form."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from histnorm.text.tokens import Batch
+from histnorm.text.batch import Batch
 
 _CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
 
@@ -13,13 +12,6 @@ _CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
 @dataclass
 class EditedBatch(Batch):
     """A batch in which the `given` forms stand, whatever readings a normaliser sets."""
-
-    given: dict[int, str] = field(default_factory=dict)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "readings" and value is not None:
-            self.overrule(value, self.given)
-        super().__setattr__(name, value)
 
     def tighten(self, source_gaps: list[str], mark: str) -> None:
         """Close the spaces inside punctuation that were only the layout, as its `mark` shows."""

@@ -11,7 +11,7 @@ from importlib.resources import files
 from itertools import groupby, pairwise, repeat
 
 from histnorm.formats.base import Options, Segment
-from histnorm.text.tokens import Batch, Reading
+from histnorm.text.batch import Batch, Reading
 
 _PAGE = files("histnorm.formats").joinpath("templates/text.html").read_text("utf-8")
 HEAD, TAIL = _PAGE.split("<!-- the text -->\n")

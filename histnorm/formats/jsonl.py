@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 from histnorm.formats.base import Options, Segment
-from histnorm.text.tokens import Batch, Reading
+from histnorm.text.batch import Batch, Reading
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 

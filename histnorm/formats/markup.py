@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from lxml import etree
 
-from histnorm.arrays import Flags, Ints, numbering
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.detection import xml_format
+from histnorm.support.arrays import Flags, Ints, numbering
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 from histnorm.text.passage import boundaries
 
 UNKNOWN = "\ufffd"

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Ints
 from histnorm.formats.base import Segment
 from histnorm.formats.edited import EditedBatch
 from histnorm.formats.markup import Markup
+from histnorm.support.arrays import Ints
+from histnorm.text.batch import Batch
 from histnorm.text.passage import Passage, boundaries, weave
 from histnorm.text.tokeniser import HYPHENS, Tokeniser
-from histnorm.text.tokens import Batch
 
 LABEL = "normalised"
 

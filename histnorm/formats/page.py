@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, escape, read_xml
 from histnorm.formats.ocr import LABEL, Block, Cell, OCRSegment
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 
 log = logging.getLogger(__name__)
 

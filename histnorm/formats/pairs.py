@@ -1,9 +1,9 @@
 """Training pairs: `original⇥normalised`."""
 
-from histnorm.files import PathLike, Source, hashes_by_name
 from histnorm.formats import sheet, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import input_format
+from histnorm.support.files import PathLike, Source, hashes_by_name
 from histnorm.text.pairs import Pairs
 from histnorm.text.word_alignment import by_word
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import regex
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source, replacing
 from histnorm.formats import cells, tables
 from histnorm.formats.columns import Column, is_sheet_header
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source, replacing
 from histnorm.text.case import copy_case
 
 log = logging.getLogger(__name__)

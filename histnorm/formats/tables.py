@@ -10,9 +10,9 @@ from contextlib import suppress
 from itertools import compress, count, islice
 from typing import NamedTuple
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.columns import Column, is_header, is_sheet_header
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import Levenshtein
 
-from histnorm.errors import HistnormError
-from histnorm.files import PathLike, Source, hashes_by_name
 from histnorm.formats import conllu, tables
 from histnorm.formats.base import Options
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import input_format
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike, Source, hashes_by_name
 from histnorm.text.tagged import Contracted, Tagged
 
 log = logging.getLogger(__name__)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 from histnorm.text.passage import Passage, cut, line_numbers, weave
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 
 @dataclass

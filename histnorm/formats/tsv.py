@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import compress, count
 from operator import not_
 
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 from histnorm.text.passage import cut
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 LINE_CUTS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n|\r(?=[^\n])"))
 """Where a file of rows may be cut: after a sentence, or failing that after a row."""

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from histnorm.errors import HistnormError
-from histnorm.files import PathLike, Source
 from histnorm.formats import sheet, tables
 from histnorm.formats.columns import Column
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike, Source
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 

@@ -9,17 +9,18 @@ from math import exp
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from histnorm.arrays import Floats, Ints
-from histnorm.errors import HistnormError
-from histnorm.languages import sources
-from histnorm.memo import Memo
+from histnorm.languages import word_lists
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.errors import HistnormError
+from histnorm.support.memo import Memo
 from histnorm.text.folding import fold
 
 LATIN, LOW_GERMAN = "la", "gml"
-CODES = (*sources.LANGUAGES, LATIN, LOW_GERMAN)
+CODES = (*word_lists.LANGUAGES, LATIN, LOW_GERMAN)
 """The columns of `WordTable.costs`. The last two are there not to be taken for a neighbour."""
 
 UNKNOWN_COST = 16.0
@@ -57,7 +58,7 @@ class WordTable(NamedTuple):
     """The commonest words of all languages. Below a word's space is one node for each language."""
 
     trie: Trie
-    leaf_costs: Floats
+    leaf_costs: NDArray[np.float16]
 
     def costs(self, words: Sequence[str]) -> Floats:
         """What each folded word costs in each of `CODES`."""
@@ -86,10 +87,9 @@ def choices(listed: str) -> list[str]:
     """The built-in languages of a list such as `de,fr`."""
     codes = {}
     for lang in map(str.strip, listed.split(",")):
-        if not (code := sources.builtin_code(lang)):
-            raise HistnormError(
-                f"cannot detect the language {lang!r}; choose from {', '.join(sources.LANGUAGES)}"
-            )
+        if not (code := word_lists.builtin_code(lang)):
+            known = ", ".join(word_lists.LANGUAGES)
+            raise HistnormError(f"cannot detect the language {lang!r}; choose from {known}")
         codes[code] = lang
     return list(codes)
 
@@ -116,7 +116,7 @@ def _cost_rows() -> Memo[bytes]:
 
 @functools.cache
 def word_table() -> WordTable:
-    return sources.cached("languages", WordTable, _build)
+    return word_lists.cached("languages", WordTable, _build)
 
 
 def _skeleton(text: str) -> str:
@@ -143,9 +143,9 @@ def _build() -> WordTable:
 
 def _probabilities(code: str) -> dict[str, float]:
     """A language's words, the likeliest first."""
-    if code in sources.LANGUAGES:
-        return dict(islice(sources.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
+    if code in word_lists.LANGUAGES:
+        return dict(islice(word_lists.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
     function_words = _LATIN_WORDS if code == LATIN else _LOW_GERMAN_WORDS
     listed = {word: 0.12 / (rank + 3) for rank, word in enumerate(function_words)}
-    forms = (form for form in sources.lemmas(code) if 3 < len(form) < 11 and form.isascii())
+    forms = (form for form in word_lists.lemmas(code) if 3 < len(form) < 11 and form.isascii())
     return listed | dict.fromkeys(forms, exp(-_LATIN_FORM_COST)) | listed

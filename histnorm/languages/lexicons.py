@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import regex
 
-from histnorm.languages import sources
+from histnorm.languages import word_lists
 from histnorm.strings.lexicon import Lexicon, listing_of
 
 # A word that is frequent but in no dictionary may be a typo, foreign, or itself an old spelling.
@@ -24,11 +24,11 @@ _MAJORITY = 3
 
 @functools.cache
 def builtin_lexicon(lang: str) -> Lexicon:
-    return sources.cached(lang, Lexicon, lambda: _build(lang))
+    return word_lists.cached(lang, Lexicon, lambda: _build(lang))
 
 
 def _build(lang: str) -> Lexicon:
-    frequencies, lemmas = sources.frequencies(lang), sources.lemmas(lang)
+    frequencies, lemmas = word_lists.frequencies(lang), word_lists.lemmas(lang)
     forms = {form: lemma for form, lemma in lemmas.items() if form.isalpha()}
     for form in _outdated_sharp_s(forms):
         del forms[form]

@@ -7,16 +7,18 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from histnorm.errors import HistnormError
-from histnorm.memo import Memo
-from histnorm.store import Model, State
+from histnorm.models.base import Model
+from histnorm.models.store import State
+from histnorm.support.errors import HistnormError
+from histnorm.support.memo import Memo
+from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.case import copy_case
 from histnorm.text.folding import bare, compose, fold
 from histnorm.text.guards import is_guarded
 from histnorm.text.passage import Passage, passages
 from histnorm.text.sampling import even_sample
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch, Candidate, Reading, Token
+from histnorm.text.tokens import Token, running_tokens
 
 
 class Variety(NamedTuple):
@@ -49,8 +51,9 @@ class Normaliser(Model):
         *,
         exceptions: Mapping[str, str] | None = None,
         min_confidence: float = 0.0,
+        **unknown: object,
     ) -> None:
-        super().__init__(lang)
+        super().__init__(lang, **unknown)
         self.exceptions = {compose(old): new for old, new in (exceptions or {}).items()}
         self.min_confidence = min_confidence
         self._readings: dict[Variety, Memo[Reading]] = {}
@@ -98,7 +101,7 @@ class Normaliser(Model):
 
     def tokens(self, text: str) -> list[Token]:
         """The text's tokens, with their forms, candidates and offsets."""
-        return [token for passage in annotated(text, self) for token in passage.tokens()]
+        return running_tokens(annotated(text, self))
 
     def normalise_words(self, words: Iterable[str]) -> list[str]:
         """One form for each token of a text that is already tokenised."""
@@ -120,6 +123,7 @@ class Normaliser(Model):
             self._hold_back(batch, readings)
         if self.exceptions:
             self._overrule(batch, readings)
+        batch.overrule(readings, batch.given)
         batch.readings = readings
 
     def read(self, words: Sequence[str], variety: Variety) -> list[Reading]:
@@ -139,8 +143,8 @@ class Normaliser(Model):
 
     def forget(self) -> None:
         """Drop what was cached. `fit` calls this, since the answers change."""
+        super().forget()
         self._readings.clear()
-        self.__dict__.pop("tokeniser", None)
 
     # Around every backend
 

@@ -8,22 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from histnorm import store
-from histnorm.errors import HistnormError
-from histnorm.languages import sources
+from histnorm.languages import word_lists
 from histnorm.languages.detection import detect
 from histnorm.languages.lexicons import builtin_lexicon
+from histnorm.models import store
+from histnorm.models.records import rebuild
 from histnorm.normalisers.base import Variety, dress, prefer
-from histnorm.normalisers.foreign import ForeignPassages
-from histnorm.normalisers.names import Names, respells_names
+from histnorm.normalisers.stages.foreign import ForeignPassages
+from histnorm.normalisers.stages.names import Names, respells_names
 from histnorm.normalisers.trained import MODERN, TrainedNormaliser
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.symbols import Sequences
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
 from histnorm.text.sampling import even_sample
-from histnorm.text.tokens import Batch, Candidate, Reading
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ class LexicalNormaliser(TrainedNormaliser):
     def lexicons(self, lang: str | None) -> list[Lexicon]:
         """The language's lexicon, the user's, and after training the pairs': those there are."""
         if lang not in self._lexicons:
-            code = sources.builtin_code(lang)
+            code = word_lists.builtin_code(lang)
             self._lexicons[lang] = [builtin_lexicon(code)] if code else []
             if self._user_words:
                 self._lexicons[lang].append(Lexicon.of(self._user_words, _USER_SHARE))
@@ -69,8 +70,8 @@ class LexicalNormaliser(TrainedNormaliser):
         self._lexicons.clear()
         self.lexicons(self.lang).append(lexicon_of(pairs))
         self._spares_names = not respells_names(pairs, self.lexicons(self.lang)[0])
-        if sources.builtin_code(self.lang):
-            self.provenance["lexicon"] = sources.CREDIT
+        if word_lists.builtin_code(self.lang):
+            self.provenance["lexicon"] = word_lists.CREDIT
         elif not self._user_words:
             log.warning("no built-in lexicon for this language; a --lexicon would help")
 
@@ -99,11 +100,11 @@ class LexicalNormaliser(TrainedNormaliser):
         super().restore(state)
         self._user_words, self._spares_names = state["user_words"], state["spares_names"]
         if saved := state["lexicons"].values():
-            self._lexicons[self.lang] = [store.rebuild(Lexicon, lexicon) for lexicon in saved]
+            self._lexicons[self.lang] = [rebuild(Lexicon, lexicon) for lexicon in saved]
 
     def _spare(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
         if variety not in self._guards:
-            lexicons, code = self.lexicons(variety.lang), sources.builtin_code(variety.lang)
+            lexicons, code = self.lexicons(variety.lang), word_lists.builtin_code(variety.lang)
             read = partial(self.read, variety=variety)
             self._guards[variety] = (
                 Names(lexicons[0]),

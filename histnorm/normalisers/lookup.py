@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.trained import TrainedNormaliser
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import fold
-from histnorm.text.tokens import Candidate
 
 # An unseen word is left alone, which is right about as often as not.
 _UNSEEN_CONFIDENCE = 0.5

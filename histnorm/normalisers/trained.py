@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
-from histnorm.errors import HistnormError
 from histnorm.languages.detection import detect
+from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser, Variety, listed_form
-from histnorm.normalisers.casing import Casing
-from histnorm.normalisers.joins import Joins, apply_joins, learn_joins
-from histnorm.normalisers.memory import Counts, Memory
-from histnorm.store import State
+from histnorm.normalisers.sources.casing import Casing
+from histnorm.normalisers.sources.memory import Counts, Memory
+from histnorm.normalisers.stages.joins import Joins, apply_joins, learn_joins
 from histnorm.strings.symbols import END
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import LONGEST_WORD
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Batch, Candidate, Reading
 from histnorm.text.word_alignment import by_word
 
 MODERN, TRAINED = "modern", "trained"

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
-from histnorm.errors import HistnormError
 from histnorm.runs.job import Job
 from histnorm.runs.workers import Outcomes, Task, Worker, in_order
+from histnorm.support.errors import HistnormError
 
 try:
     import distributed

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from histnorm.errors import HistnormError
 from histnorm.formats.base import Segment
 from histnorm.normalisers.base import Variety
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import Annotated, Job, Outcome, Part
 from histnorm.runs.workers import Task, Workers
+from histnorm.support.errors import HistnormError
 from histnorm.text.passage import SEGMENT_SIZE
 
 # Files in a task, however small they are.

@@ -9,8 +9,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from histnorm.errors import HistnormError
-from histnorm.files import PathLike
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike
 
 Identity = tuple[int, int]
 

@@ -10,16 +10,17 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import NamedTuple, Self
 
-from histnorm import __version__, formats, registry
-from histnorm.changes.tally import Tally
-from histnorm.errors import HistnormError, UnclearLanguageError
-from histnorm.files import Source
+from histnorm import __version__, formats
 from histnorm.formats import detection
 from histnorm.formats.base import Options, Segment
+from histnorm.models import registry
 from histnorm.normalisers.base import Variety
-from histnorm.pipeline import Pipeline
+from histnorm.pipelines.pipeline import Pipeline
+from histnorm.review.tally import Tally
 from histnorm.runs.lookahead import Lookahead
-from histnorm.text.tokens import Batch
+from histnorm.support.errors import HistnormError, UnclearLanguageError
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 
 UNCLEAR = Variety("und", "unclear")
 """The variety of a document that is passed through, since its language cannot be told."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from histnorm.files import replacing
+from histnorm.support.files import replacing
 
 NAME = ".histnorm-journal"
 

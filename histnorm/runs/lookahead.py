@@ -8,13 +8,13 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
 
-from histnorm.errors import HistnormError
-from histnorm.memo import CAPACITY
 from histnorm.normalisers.base import Normaliser, Variety
-from histnorm.pipeline import Pipeline
+from histnorm.pipelines.pipeline import Pipeline
+from histnorm.support.errors import HistnormError
+from histnorm.support.memo import CAPACITY
+from histnorm.text.batch import Batch
 from histnorm.text.folding import compose
 from histnorm.text.guards import is_guarded
-from histnorm.text.tokens import Batch
 
 # Words of running text for each new word, since rare words alone would not tell their language.
 _RUNNING_WORDS = 3

@@ -11,13 +11,13 @@ from itertools import chain
 from pathlib import Path
 
 from histnorm import formats
-from histnorm.errors import HistnormError
-from histnorm.files import DRAFT_SUFFIX, replacing, sha256
 from histnorm.normalisers.base import Variety
 from histnorm.runs.dispatch import Document
 from histnorm.runs.inputs import Identity, identity
 from histnorm.runs.job import Job
 from histnorm.runs.journal import Journal, Record
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import DRAFT_SUFFIX, replacing, sha256
 
 _XML = "tei", "page", "alto"
 _SUFFIX = re.compile(r"\.(?:txt|text|tsv|conllup?|xml|tei)$", re.IGNORECASE)

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 
 from histnorm import formats
-from histnorm.changes.tally import Tally
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.base import Segment
+from histnorm.review.tally import Tally
 from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import UNCLEAR, Annotated, Job
 from histnorm.runs.outputs import Mirror, Output
 from histnorm.runs.progress import Advance, progress_bar
 from histnorm.runs.workers import Workers
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 from histnorm.text.passage import SEGMENT_SIZE
 
 log = logging.getLogger(__name__)

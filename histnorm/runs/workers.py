@@ -19,7 +19,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 if TYPE_CHECKING:
     from histnorm.runs.job import Job, Outcome, Part

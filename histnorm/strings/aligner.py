@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 from histnorm.text.folding import fold
 
 DELETED = -1

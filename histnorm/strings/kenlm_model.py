@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats
-from histnorm.errors import HistnormError
-from histnorm.files import PathLike, Source
 from histnorm.strings.symbols import END, START
+from histnorm.support.arrays import Floats
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike, Source
 
 _INSTALL = "MAX_ORDER={} pip install --no-cache-dir --force-reinstall kenlm"
 _TOKENS = {START: "<s>", END: "</s>", " ": "<space>"}

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
+from histnorm.support.arrays import Floats, Ints
 
 # What an unlisted word costs on top of its letters. Lower leaves more unknown words alone.
 UNLISTED_COST = 5.0

@@ -4,10 +4,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 
 # For counts of 1, 2 and more, where the data are too few or too dense to estimate them.
 _FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])

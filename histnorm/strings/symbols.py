@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from histnorm.arrays import Ints
+from histnorm.support.arrays import Ints
 
 START, END = "\x02", "\x03"
 """The marks before and after a word."""

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from histnorm.arrays import Ints
-from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Ints
+from histnorm.support.compiled import inner, kernel
 
 ROOT = cast(int, np.int64(0))  # numba would compile each kernel anew for a literal 0
 MISSING = -1

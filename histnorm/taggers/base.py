@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
-from histnorm.errors import HistnormError
-from histnorm.store import Model, State
+from histnorm.models.base import Model
+from histnorm.models.store import State
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Batch
 from histnorm.text.tagged import UPOS, Sentence, Tagged
-from histnorm.text.tokens import Batch
 
 
 class Tagger(Model):

@@ -7,8 +7,8 @@ from itertools import accumulate, compress
 from os import PathLike
 from typing import Self
 
-from histnorm.errors import HistnormError
-from histnorm.text.tokens import Batch
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Batch
 
 
 @dataclass

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, compress, count, pairwise, repeat
+from itertools import accumulate, chain, compress, count, pairwise
 
 import Levenshtein
 import numpy as np
 
-from histnorm.arrays import Ints
+from histnorm.support.arrays import Ints
+from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import DIVISION, Tokeniser
-from histnorm.text.tokens import Batch, Token
 
 # Characters in a segment. Longer ones repeat less work for each distinct word, but use more memory.
 SEGMENT_SIZE = 1 << 18
@@ -80,6 +80,10 @@ class Passage:
         edges = self._offset + boundaries(self._pieces)
         return edges[1:-1:2], edges[2::2]
 
+    def addresses(self) -> list[str]:
+        """In running text, a token's address is the offset of its first character."""
+        return list(map(str, self.edges()[0].tolist()))
+
     def spans(self) -> list[tuple[tuple[int, int], ...]]:
         """Where each token stands in the document, in characters."""
         edges = (self._offset + boundaries(self._pieces)).tolist()
@@ -89,12 +93,6 @@ class Passage:
             inside = list(accumulate(map(len, parts), initial=edges[2 * index + 1]))
             spans[index] = tuple(zip(inside[::2], inside[1::2]))
         return spans
-
-    def tokens(self) -> list[Token]:
-        batch = self.batch
-        columns = batch.words, batch.norms, batch.confidences, batch.candidates, self.spans()
-        tags = batch.tags or repeat(None), batch.tag_confidences or repeat(None)
-        return list(map(Token, *columns, *tags))
 
 
 def passages(text: str, tokeniser: Tokeniser) -> Iterator[Passage]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import compress, count, pairwise
 
-from histnorm.text.tokens import Batch
+from histnorm.text.batch import Batch
 
 
 def raw_sentences(batch: Batch) -> Iterator[list[str]]:

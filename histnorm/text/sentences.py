@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
+from histnorm.support.arrays import Flags, Ints
+from histnorm.text.batch import Batch
 from histnorm.text.sampling import even_sample
-from histnorm.text.tokens import Batch
 
 # Tokens. A longer stretch is cut at weaker marks; a lower limit would cut real sentences.
 LONGEST_SENTENCE = 150

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 
 Sentence = Sequence[tuple[str, str]]
 """Words with their tags."""

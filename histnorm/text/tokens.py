@@ -1,159 +1,85 @@
-"""Candidates, tokens, and the batch of columns that carries them through the pipeline."""
+"""Tokens as objects, which are built only when a Python caller asks for them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, make_dataclass
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints, numbering
+from histnorm.text.batch import Batch, Reading
+from histnorm.text.passage import Passage
 
-_ENDS_SENTENCE = frozenset(".!?")
-_CLOSES = frozenset(".!?…)]»”’\"'")
-_PRECEDES_CAPITAL = frozenset(".!?…:;¶([«»“”„‘’\"'-–—")
-
-
-class Candidate(NamedTuple):
-    """A modern form for a word, and the probability that it is the right one."""
-
-    form: str
-    confidence: float = 1.0
-
-
-Reading = tuple[Candidate, ...]
-"""The candidates for one token, the chosen one first. Tokens of one word share their reading."""
+Spans = tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """A token of running text. `spans` has several parts where a line break divides the word."""
+    """A token with its annotations. One that is not declared here gets a field in a subclass."""
 
     text: str
     norm: str
     confidence: float
     candidates: Reading
-    spans: tuple[tuple[int, int], ...]
+    spans: Spans
+    """Where it stands in running text. A word that a line break divides has several."""
     tag: str | None = None
     tag_confidence: float | None = None
+    start: int | None = None
+    end: int | None = None
+    sentence: int = 0
+    """The number of its sentence in the document, from 0."""
+    address: str | None = None
+    """Identifies it within its document."""
 
-    @property
-    def start(self) -> int:
-        return self.spans[0][0]
-
-    @property
-    def end(self) -> int:
-        return self.spans[-1][1]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, ({each.name: getattr(self, each.name) for each in fields(self)},)
 
 
-@dataclass
-class Batch:
-    """One segment of a document as parallel columns, with one entry for each token."""
+def tokens_of(
+    batch: Batch,
+    spans: Sequence[Spans] | None = None,
+    addresses: Sequence[str] | None = None,
+    after: Sequence[Token] = (),
+) -> list[Token]:
+    """A batch's tokens. Their sentences are numbered on from the tokens they come `after`."""
+    lengths = np.diff([*batch.sentence_starts, len(batch)])
+    first = after[-1].sentence + 1 if after else 0
+    columns: dict[str, Iterable[Any] | None] = {
+        "text": batch.words,
+        "norm": batch.norms,
+        "confidence": batch.confidences,
+        "candidates": batch.candidates,
+        "spans": spans or repeat(()),
+        "start": spans and [each[0][0] for each in spans],
+        "end": spans and [each[-1][1] for each in spans],
+        "sentence": np.repeat(first + np.arange(len(lengths)), lengths).tolist(),
+        "address": addresses,
+        **batch.annotations,
+    }
+    kind = _token_class(columns)
+    return list(map(kind, *(columns.get(each.name) or repeat(None) for each in fields(kind))))
 
-    words: list[str]
-    breaks: list[int] = field(default_factory=list)
-    """The tokens before which the format ends a sentence or a paragraph, in order."""
-    gaps: list[str] | None = None
-    """In running text, the space before each token, and then that after the last one."""
-    readings: list[Reading] | None = None
-    """Set by a normaliser. The second of two joined tokens has the empty form."""
-    tags: list[str] | None = None
-    tag_confidences: list[float] | None = None
 
-    @staticmethod
-    def of(sentences: Iterable[Sequence[str]]) -> "Batch":
-        """A batch with a break after each of the sentences."""
-        rows = list(sentences)
-        return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
+def running_tokens(passages: Iterable[Passage]) -> list[Token]:
+    """The tokens of a text whose passages have been annotated."""
+    tokens: list[Token] = []
+    for passage in passages:
+        tokens += tokens_of(passage.batch, passage.spans(), passage.addresses(), after=tokens)
+    return tokens
 
-    def __len__(self) -> int:
-        return len(self.words)
 
-    @property
-    def candidates(self) -> list[Reading]:
-        """The readings. Where no normaliser has run, each word is its own only candidate."""
-        return self.readings or [(Candidate(word),) for word in self.words]
+def _token_class(columns: Iterable[str]) -> type[Token]:
+    further = tuple(name for name in columns if name not in Token.__dataclass_fields__)
+    return _with_fields(further) if further else Token
 
-    @property
-    def norms(self) -> list[str]:
-        if self.readings is None:
-            return self.words
-        return [reading[0][0] for reading in self.readings]
 
-    @property
-    def confidences(self) -> list[float]:
-        if self.readings is None:
-            return [1.0] * len(self)
-        return [reading[0][1] for reading in self.readings]
+@functools.cache
+def _with_fields(names: tuple[str, ...]) -> type[Token]:
+    added = [(name, Any, field(default=None)) for name in names]
+    return make_dataclass("Token", added, bases=(Token,), frozen=True, slots=True)
 
-    @property
-    def types(self) -> list[str]:
-        """The distinct words, in order of appearance."""
-        return self._index[0]
 
-    @property
-    def type_ids(self) -> Ints:
-        """Each token's position in `types`."""
-        return self._index[1]
-
-    def where(self, test: Callable[[str], object]) -> Flags:
-        """Which tokens pass a test. It runs once for each distinct word."""
-        passed: Flags = np.fromiter(map(test, self.types), bool, len(self.types))[self.type_ids]
-        return passed
-
-    @cached_property
-    def capitalised(self) -> Flags:
-        return np.strings.isupper(self._initials)[self.type_ids]
-
-    @cached_property
-    def lettered(self) -> Flags:
-        """The tokens that begin with a letter."""
-        return np.strings.isalpha(self._initials)[self.type_ids]
-
-    @cached_property
-    def openers(self) -> Flags:
-        """The tokens whose position alone would explain a capital letter."""
-        opens = np.ones(len(self) + 1, bool)
-        opens[1:] = self.where(_PRECEDES_CAPITAL.__contains__)
-        opens[self.breaks] = True
-        if gaps := self.gaps:  # a line of verse
-            capitals = np.flatnonzero(self.capitalised).tolist()
-            opens[[index for index in capitals if "\n" in gaps[index]]] = True
-        return opens[:-1]
-
-    @cached_property
-    def sentence_starts(self) -> list[int]:
-        """The first token of each sentence. A tagger's sentence splitter may set better ones."""
-        starts = {0, *self.breaks}
-        if gaps := self.gaps:
-            for index in np.flatnonzero(self.where(_ENDS_SENTENCE.__contains__)).tolist():
-                index += 1
-                while index < len(self) and not gaps[index] and self.words[index] in _CLOSES:
-                    index += 1
-                if index < len(self) and gaps[index] and not self.words[index][0].islower():
-                    starts.add(index)
-        return sorted(starts - {len(self)})
-
-    def sentences(self) -> Iterator[slice]:
-        return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
-
-    def overrule(self, readings: list[Reading], given: Mapping[int, str]) -> None:
-        """Put the forms given for some tokens in `readings`, and undo the joins they are in."""
-        for index in given:
-            for second in index, index + 1:
-                if 0 < second < len(self) and not readings[second][0].form:
-                    for part in second - 1, second:
-                        readings[part] = (Candidate(self.words[part]),)
-        for index, form in given.items():
-            readings[index] = (Candidate(form),)
-
-    @cached_property
-    def _initials(self) -> np.ndarray:
-        return np.array(self.types, "U1")
-
-    @cached_property
-    def _index(self) -> tuple[list[str], Ints]:
-        ids = numbering()
-        type_ids = np.fromiter(map(ids.__getitem__, self.words), np.int32, len(self))
-        return list(ids), type_ids
+def _unpickled(values: dict[str, Any]) -> Token:
+    return _token_class(values)(**values)

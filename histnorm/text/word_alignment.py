@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import Levenshtein
 
-from histnorm.errors import HistnormError
+from histnorm.support.errors import HistnormError
 from histnorm.text.folding import fold, fold_token
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser

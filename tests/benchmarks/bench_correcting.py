@@ -82,7 +82,7 @@ def full(corpora):
 def speed(bench):
     text = bench.data / "raw" / "sv-1840-1905.txt"
     for suffix in None, "tsv", "xlsx":
-        options = ("--changes", bench.scratch / f"novels.{suffix}") if suffix else ()
+        options = ("--changes", bench.scratch / f"sheet.{suffix}") if suffix else ()
         run = timed(*HISTNORM, "normalise", text, "--lang", "sv", *options)
         yield suffix or "none", run.cpu, round(run.megabytes)
 

@@ -1,7 +1,7 @@
 """The neural tagger: accuracy beside the HMM pipeline, the paper's λ, and speed on the CPU."""
 
 import histnorm
-from histnorm import registry
+from histnorm.models import registry
 from tests.benchmarks.bench_tagging import HISTORICAL, batch_of, score, write_inputs
 from tests.benchmarks.harness import HISTNORM, cpu_seconds, table, timed
 

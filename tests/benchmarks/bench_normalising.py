@@ -7,11 +7,11 @@ import Levenshtein
 import numpy as np
 
 import histnorm
-from histnorm import registry
 from histnorm.evaluation.benchmark_form import benchmark_form
 from histnorm.evaluation.calibration import errors_in_least_confident, expected_calibration_error
 from histnorm.formats.corpus import read_sentences
-from histnorm.text.tokens import Batch
+from histnorm.models import registry
+from histnorm.text.batch import Batch
 from tests.benchmarks.harness import cpu_seconds, table
 
 SETS = "sv", "de-anselm", "de-ridges", "es", "hu", "is", "sl-bohoric"

@@ -5,7 +5,7 @@ from statistics import mean
 
 import histnorm
 from histnorm.formats.corpus import read_sentences
-from histnorm.text.tokens import Batch
+from histnorm.text.batch import Batch
 from tests.benchmarks.harness import HISTNORM, table, timed
 
 MODES = {"no normaliser": None, "--paper": {"paper": True}, "default": {}}

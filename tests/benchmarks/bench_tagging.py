@@ -3,8 +3,8 @@
 from itertools import accumulate
 
 import histnorm
-from histnorm import registry
-from histnorm.text.tokens import Batch
+from histnorm.models import registry
+from histnorm.text.batch import Batch
 from tests.benchmarks.harness import HISTNORM, cpu_seconds, table, timed
 
 METHODS = ("lookup", "lev", "smt", "ensemble")

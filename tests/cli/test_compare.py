@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import histnorm
-from histnorm import registry
+from histnorm.models import registry
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAIN, TEST = EXAMPLES / "comparing/train.tsv", EXAMPLES / "comparing/test.tsv"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import histnorm
-from histnorm import registry
+from histnorm.models import registry
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tagging"
 MODERN = EXAMPLE / "modern.tsv"

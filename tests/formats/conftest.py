@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from histnorm import Candidate, HistnormError, Normaliser, Pipeline, Tagger, formats
-from histnorm.files import Source
 from histnorm.formats.base import Options
 from histnorm.runs.job import Job, Part
+from histnorm.support.files import Source
 from histnorm.text.folding import fold
 
 RULES = {"hv": "v", "fv": "v", "qv": "kv", "vnd": "und", "th": "t", "&": "och"}

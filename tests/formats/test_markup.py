@@ -1,10 +1,10 @@
 import pytest
 
 from histnorm import HistnormError
-from histnorm.files import Source
 from histnorm.formats import alto
 from histnorm.formats.base import Options
 from histnorm.formats.markup import Markup, escape
+from histnorm.support.files import Source
 
 
 def tei(content, prologue=""):

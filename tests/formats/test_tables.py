@@ -2,9 +2,9 @@ import openpyxl
 import pytest
 
 from histnorm import HistnormError, read_pairs
-from histnorm.files import Source
 from histnorm.formats import tables
 from histnorm.formats.word_lists import read_exceptions, read_lexicon
+from histnorm.support.files import Source
 
 CLEAN = 'hvad\tvad\n"\t"\n#\t#\n,\t,\nöfver\töver\n'
 PAIRS = [("hvad", "vad"), ('"', '"'), ("#", "#"), (",", ","), ("öfver", "över")]

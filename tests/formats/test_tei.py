@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from histnorm import HistnormError, read_pairs
-from histnorm.files import Source
 from histnorm.formats import tei as tei_format
 from histnorm.formats.base import Options
 from histnorm.formats.tei.training import tagged_sentences
+from histnorm.support.files import Source
 from histnorm.text.tokeniser import Tokeniser
 
 HEAD = (

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from histnorm import Candidate, Normaliser
-from histnorm.memo import Memo
+from histnorm.support.memo import Memo
 from histnorm.text.folding import fold
 from histnorm.text.guards import is_guarded
 
@@ -79,7 +79,7 @@ def test_words_of_numeral_letters_are_not(token):
 
 
 def test_the_cache_is_bounded_and_still_right(monkeypatch):
-    monkeypatch.setattr("histnorm.memo.CAPACITY", 10)
+    monkeypatch.setattr("histnorm.support.memo.CAPACITY", 10)
     memo = Memo(lambda words: map(len, words))
     for size in range(1, 100):
         assert memo(["a", "b" * size]) == [1, size]

@@ -3,7 +3,8 @@
 import pytest
 
 import histnorm
-from histnorm import HistnormError, registry
+from histnorm import HistnormError
+from histnorm.models import registry
 
 SENTENCES = [
     ("Der Man gieng zu ſammen mit jhm.", "Der Mann ging zusammen mit ihm."),

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from histnorm import Candidate, HMMTagger, LookupNormaliser
-from histnorm.changes.ranking import worth_checking
-from histnorm.changes.tally import Tally
 from histnorm.normalisers.base import Variety
-from histnorm.text.tokens import Batch
+from histnorm.review.ranking import worth_checking
+from histnorm.review.tally import Tally
+from histnorm.text.batch import Batch
 
 HEADER = "original\tsuggestion\tcount\tconfidence\tcontext\tcorrection\n"
 

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import histnorm
-from histnorm import HistnormError, HMMTagger, store
-from histnorm.text.tokens import Batch, Candidate
+from histnorm import HistnormError, HMMTagger
+from histnorm.models import store
+from histnorm.text.batch import Batch, Candidate
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT.parent / "shared" / "data" / "tagged"

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from histnorm.files import Source
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, read_xml
 from histnorm.formats.tei.annotation import Annotation
 from histnorm.formats.tei.flow import Flow
 from histnorm.formats.tei.places import places
 from histnorm.formats.tei.words import Words
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch
 
 
 @dataclass

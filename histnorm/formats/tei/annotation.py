@@ -7,11 +7,11 @@ from operator import ne
 
 import numpy as np
 
-from histnorm.arrays import Ints
 from histnorm.formats.markup import escape
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.words import Words
-from histnorm.text.tokens import Batch
+from histnorm.support.arrays import Ints
+from histnorm.text.batch import Batch
 
 Span = tuple[int, int]
 

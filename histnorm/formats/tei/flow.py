@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
 from histnorm.formats.base import Options
 from histnorm.formats.markup import UNKNOWN, Markup, Tag
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.languages import in_other_languages
+from histnorm.support.arrays import Flags, Ints
 from histnorm.text.passage import boundaries, code_points
 from histnorm.text.tokeniser import HYPHENS
 

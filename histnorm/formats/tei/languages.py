@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
 from histnorm.formats.markup import Markup, Tag
+from histnorm.support.arrays import Flags, Ints
 
 # With less of the text than this, a document's own language is only that of its header or titles.
 _LEAST_SHARE = 0.1

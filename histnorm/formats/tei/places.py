@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from histnorm.arrays import Ints
 from histnorm.formats.markup import Markup
 from histnorm.formats.tei.words import Words
+from histnorm.support.arrays import Ints
 from histnorm.text.passage import line_numbers
 
 

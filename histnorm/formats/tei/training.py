@@ -1,11 +1,11 @@
 """What an editor's annotation of a TEI document can teach."""
 
-from histnorm.errors import HistnormError
-from histnorm.files import Source
 from histnorm.formats.base import Options
 from histnorm.formats.markup import Markup, read_xml
 from histnorm.formats.tei.flow import Flow
 from histnorm.formats.tei.words import Words
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.word_alignment import by_word

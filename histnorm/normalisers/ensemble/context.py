@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats
 from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.slots import Choices
 from histnorm.normalisers.ensemble.word_models import WordModel
 from histnorm.strings.kenlm_model import KenLM
-from histnorm.text.tokens import Candidate
+from histnorm.support.arrays import Floats
+from histnorm.text.batch import Candidate
 
 
 class Context(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints
 
 # More hands find smaller scribes, with less text to learn each from.
 _HANDS = 32

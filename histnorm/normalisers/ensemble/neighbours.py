@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats, Ints
-from histnorm.compiled import inner
 from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, Choices
+from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.support.compiled import inner
 
 _BITS = 20
 _EPOCHS = 3

@@ -8,9 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm import store
-from histnorm.files import PathLike
-from histnorm.memo import Memo
+from histnorm.models import store
+from histnorm.models.records import rebuild
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.ensemble.context import user_costs
 from histnorm.normalisers.ensemble.pool import Members
@@ -20,15 +19,17 @@ from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser
-from histnorm.normalisers.memory import Memory
-from histnorm.normalisers.ranking import rank
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model
+from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.sources.ranking import rank
 from histnorm.normalisers.trained import MODERN, prepare
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.support.files import PathLike
+from histnorm.support.memo import Memo
+from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Batch, Candidate, Reading
 
 # Distinct words from which the rerankers get their full say. Fewer are too like each other to
 # show how the members fare on new text.
@@ -132,7 +133,7 @@ class EnsembleNormaliser(LexicalNormaliser):
         members = Members(
             self.memory, translator, Speller.restore(state["speller"], lexicons), state["maturity"]
         )
-        self._parts = members, store.rebuild(Rerankers, state["rerankers"])
+        self._parts = members, rebuild(Rerankers, state["rerankers"])
         self._word_model = state["word_model"] and KenLM(**state["word_model"])
 
     @property

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import Levenshtein
 import numpy as np
 
-from histnorm.arrays import Floats, Ints, numbering
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.memory import Memory
-from histnorm.normalisers.ranking import flatten, least, shares
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import Translator
+from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.sources.ranking import flatten, least, shares
 from histnorm.strings.lexicon import Listing
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats, Ints, numbering
 from histnorm.text.folding import fold
 
 # What a backend is taken to charge, over its best, for a form that it did not propose.

@@ -4,10 +4,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import kernel
-from histnorm.normalisers.ranking import shares
+from histnorm.normalisers.sources.ranking import shares
 from histnorm.strings.symbols import Sequences, offsets_of
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import kernel
 
 _HIDDEN = 48
 _LISTS_PER_STEP = 128

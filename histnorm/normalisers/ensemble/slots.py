@@ -6,15 +6,15 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Ints
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.pool import Pool
 from histnorm.normalisers.ensemble.reranker import Reranker
-from histnorm.normalisers.memory import Memory
-from histnorm.normalisers.ranking import rank
+from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.sources.ranking import rank
 from histnorm.strings.symbols import HASH_BASE, Sequences
+from histnorm.support.arrays import Ints
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import fold
-from histnorm.text.tokens import Candidate
 
 # Candidates for context to choose from. More rescue more words, and are slower.
 MOST_CANDIDATES = 4

@@ -6,7 +6,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats
 from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.context import Context, user_costs
 from histnorm.normalisers.ensemble.hands import Hands
@@ -14,13 +13,14 @@ from histnorm.normalisers.ensemble.pool import Members, Pool
 from histnorm.normalisers.ensemble.reranker import Examples, Reranker
 from histnorm.normalisers.ensemble.slots import Choices, shortlist, slots_of
 from histnorm.normalisers.ensemble.word_models import WordModel
-from histnorm.normalisers.memory import Memory
 from histnorm.normalisers.smt.tuning import Split
+from histnorm.normalisers.sources.memory import Memory
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Flags, Floats
+from histnorm.text.batch import Batch
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Batch
 
 
 class Rerankers(NamedTuple):

@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner
 from histnorm.normalisers.ensemble.hands import places
 from histnorm.normalisers.ensemble.slots import Choices, endings
 from histnorm.strings.ngrams import NgramModel, advance
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import ROOT
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner
 
 _ORDER = 3
 # Words that the model of endings keeps whole: about the function words.

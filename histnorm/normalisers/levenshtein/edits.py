@@ -5,10 +5,10 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner
 
 ANYTHING = -1
 COPY = cast(int, np.int64(-1))

@@ -4,13 +4,13 @@ from math import log
 
 import numpy as np
 
-from histnorm.arrays import Floats
 from histnorm.normalisers.levenshtein.counting import Weights, count_edits, least_cost, weigh
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.ranking import shares
+from histnorm.normalisers.sources.ranking import shares
 from histnorm.strings.lexicon import Lexicon
+from histnorm.support.arrays import Floats
 from histnorm.text.folding import plain
 from histnorm.text.pairs import Pairs
 from histnorm.text.sampling import even_sample

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from histnorm.errors import HistnormError, UnclearLanguageError
-from histnorm.languages import sources
+from histnorm.languages import word_lists
 from histnorm.languages.detection import choices, detect
+from histnorm.models.store import State
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.levenshtein import pettersson
 from histnorm.normalisers.levenshtein.estimation import learn_profile
@@ -14,12 +14,12 @@ from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.trained import MODERN, prepare
-from histnorm.store import State
 from histnorm.strings.lexicon import Listing
 from histnorm.strings.symbols import Sequences
+from histnorm.support.errors import HistnormError, UnclearLanguageError
+from histnorm.text.batch import Candidate
 from histnorm.text.case import copy_case
 from histnorm.text.folding import fold
-from histnorm.text.tokens import Candidate
 
 
 class LevenshteinNormaliser(LexicalNormaliser):
@@ -67,7 +67,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
             if lang not in self._periods:
                 self._periods[lang] = Periods(lang, self.lexicons(lang))
             variety = Variety(lang, self._periods[lang].choose(sample, self.period))
-        if self.inflections and sources.builtin_code(variety.lang) != "sv":
+        if self.inflections and word_lists.builtin_code(variety.lang) != "sv":
             raise HistnormError("--inflections knows only Swedish")
         return variety
 
@@ -113,7 +113,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
         if lang:
             raise HistnormError(
                 f"no built-in lexicon for the language {lang!r}; give one with --lexicon, "
-                f"or choose from {', '.join(sources.LANGUAGES)}"
+                f"or choose from {', '.join(word_lists.LANGUAGES)}"
             )
         raise UnclearLanguageError("cannot tell the language; name it with --lang")
 

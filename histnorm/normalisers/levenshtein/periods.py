@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from math import exp, log, sqrt
 from operator import itemgetter
 
-from histnorm.errors import HistnormError
-from histnorm.languages.sources import builtin_code
-from histnorm.memo import Memo
+from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import GENERIC
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import MODERN, TRAINED
 from histnorm.strings.lexicon import Lexicon
+from histnorm.support.errors import HistnormError
+from histnorm.support.memo import Memo
 from histnorm.text.folding import plain
 from histnorm.text.sampling import even_sample
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner
 from histnorm.normalisers.levenshtein.edits import COPY, EditTable, Lattice, fit_edits
 from histnorm.strings.lexicon import UNLISTED_COST, Lexicon
 from histnorm.strings.ngrams import advance, opening
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner
 
 # A compound costs this on top of its parts. Lower invents compounds; higher misses them.
 _COMPOUND_COST = 1.0

@@ -7,15 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from histnorm.arrays import Floats
+from histnorm.models.store import State
 from histnorm.normalisers.levenshtein.edits import Edit, EditTable, Profile
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
-from histnorm.normalisers.ranking import flatten, rank
-from histnorm.store import State
+from histnorm.normalisers.sources.ranking import flatten, rank
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import plain
-from histnorm.text.tokens import Candidate
 
 Costs = dict[str, float]
 """A word's forms with their costs."""

@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
 from histnorm.normalisers.proxinette.contexts import Contexts
 from histnorm.strings.symbols import END, START, Sequences
+from histnorm.support.arrays import Floats, Ints
 
 GAP = 0
 """The number of the missing letter in an insertion or a deletion."""

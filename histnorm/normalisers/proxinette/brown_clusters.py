@@ -14,8 +14,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array, tril
 
-from histnorm.arrays import Flags, Floats, Ints
-from histnorm.compiled import inner, kernel
+from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.support.compiled import inner, kernel
 
 # Counts below this have their n · log n in a table.
 _TABULATED = 1 << 16

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
 from histnorm.normalisers.proxinette.vocabulary import Vocabulary
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 
 # A word weighs at most this many tokens. With more, any two scribes' spellings would differ.
 _MOST_TOKENS = 50

@@ -10,9 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm.arrays import Ints
-from histnorm.errors import HistnormError
-from histnorm.files import replacing
+from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser, Variety
 from histnorm.normalisers.proxinette.alternations import Alternations
 from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
@@ -21,14 +19,16 @@ from histnorm.normalisers.proxinette.regularisers import ByPaper, Groups, Toward
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
 from histnorm.normalisers.proxinette.vocabulary import Vocabulary, key
-from histnorm.store import State
 from histnorm.strings.trie import MISSING
+from histnorm.support.arrays import Ints
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import replacing
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import LONGEST_WORD, is_guarded
 from histnorm.text.passage import passages
 from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Candidate
 
 log = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 import Levenshtein
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
 from histnorm.normalisers.proxinette.contexts import Contexts
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
 from histnorm.strings.trie import MISSING
-from histnorm.text.tokens import Candidate
+from histnorm.support.arrays import Floats, Ints
+from histnorm.text.batch import Candidate
 
 # The paper's choice is a true variant about as often as this power of the two words' likeness.
 _RATIO_POWER = 4

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
 from histnorm.normalisers.proxinette.alternations import GAP, Alternations
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 
 # Targets kept for each word. More finds little that the contexts would prefer.
 CANDIDATES = 30

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from histnorm.arrays import Ints, numbering
+from histnorm.support.arrays import Ints, numbering
 from histnorm.text.folding import fold_token
 
 BOUNDARY = ""

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, last_phrase
 from histnorm.normalisers.smt.units import UNKNOWN, Units
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, advance, opening
 from histnorm.strings.symbols import END_SYMBOL, START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child, first_at_least
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner
 
 UNLISTED_WORD_COST = 21.0
 """The word model's cost for any word that the lexicon lacks."""

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from histnorm.files import replacing
 from histnorm.normalisers.smt.translator import Tables
 from histnorm.strings.kenlm_model import tokens
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import START, Sequences
 from histnorm.strings.trie import ROOT
+from histnorm.support.files import replacing
 
 
 def write(tables: Tables, folder: Path) -> list[Path]:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints
 
 # How firmly the likelihood fit holds on to the starting weights, which matters with few words.
 _STIFFNESS = 20.0

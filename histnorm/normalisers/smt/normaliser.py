@@ -5,16 +5,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from histnorm import store
-from histnorm.files import PathLike
+from histnorm.models import store
 from histnorm.normalisers.base import Variety
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model
 from histnorm.normalisers.trained import prepare
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.support.files import PathLike
+from histnorm.text.batch import Candidate
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Candidate
 
 
 class SMTNormaliser(LexicalNormaliser):

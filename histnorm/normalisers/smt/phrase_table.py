@@ -4,12 +4,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner
 from histnorm.normalisers.smt.units import Units
 from histnorm.strings.ngrams import NgramModel, Ngrams, advance
 from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.strings.trie import ROOT
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner
 
 LONGEST_PHRASE = 10
 FEATURES = ("p(s|t)", "lex(s|t)", "p(t|s)", "lex(t|s)", "phrases")

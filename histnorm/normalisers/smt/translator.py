@@ -7,23 +7,24 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm import store
-from histnorm.arrays import Floats, Ints
-from histnorm.errors import HistnormError
+from histnorm.models import store
+from histnorm.models.records import rebuild
 from histnorm.normalisers.lexical import lexicon_of
-from histnorm.normalisers.ranking import least, rank
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
 from histnorm.normalisers.smt.units import Units, mirrored
+from histnorm.normalisers.sources.ranking import least, rank
 from histnorm.strings.kenlm_model import KenLM, tokens
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, Ngrams
 from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import SHAPES, compose, plain
 from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
-from histnorm.text.tokens import Candidate
 
 ORDER = 10
 SEARCH_WEIGHTS = dict(zip(phrase_table.FEATURES, [0.05, 0.05, 0.1, 0.05, 0.0])) | {
@@ -145,9 +146,9 @@ class Translator:
 
     @classmethod
     def restore(cls, state: store.State, lexicons: Sequence[Lexicon]) -> "Translator":
-        modern = state["modern"] and store.rebuild(NgramModel, state["modern"])
+        modern = state["modern"] and rebuild(NgramModel, state["modern"])
         user_model = state["user_model"] and KenLM(**state["user_model"])
-        untuned = cls(store.rebuild(Tables, state["tables"]), lexicons, modern, user_model)
+        untuned = cls(rebuild(Tables, state["tables"]), lexicons, modern, user_model)
         return untuned.tuned(state["weights"], Beam(**state["beam"]))
 
     def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats
 from histnorm.normalisers.smt import mert
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS, Translator
+from histnorm.support.arrays import Floats
 from histnorm.text.pairs import Pairs
 from histnorm.text.sampling import even_sample
 

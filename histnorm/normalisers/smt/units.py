@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Ints
 from histnorm.strings.aligner import align
 from histnorm.strings.symbols import END, END_SYMBOL, START, START_SYMBOL, Sequences
+from histnorm.support.arrays import Ints
 
 UNKNOWN = 0
 """The unit that copies a letter which training never saw."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats, Ints
 from histnorm.strings.symbols import offsets_of
+from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.taggers.hmm.lexicon import ENTRY, TAG_BEAM, Analysis, Case
 from histnorm.taggers.hmm.slots import Slots
 from histnorm.taggers.hmm.viterbi import Emissions

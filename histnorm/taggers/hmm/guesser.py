@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 
 # Saved models number their features by these sizes.
 _SUFFIX, _PREFIX = 7, 4

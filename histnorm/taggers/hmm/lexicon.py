@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.arrays import Flags, Floats, Ints
 from histnorm.strings.symbols import Sequences, offsets_of
+from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.taggers.hmm.guesser import Guesser
 from histnorm.taggers.hmm.transitions import BOUNDARY
 from histnorm.text.folding import fold_token

@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
 from histnorm.strings.symbols import offsets_of
+from histnorm.support.arrays import Floats, Ints
 from histnorm.taggers.hmm.lexicon import Lexicon, key_of
+from histnorm.text.batch import Batch, Reading
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Batch, Reading
 
 # The weight of the original spelling, beside the probability that the candidates leave over.
 _ORIGINAL = 0.05

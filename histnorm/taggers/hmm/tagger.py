@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm.errors import HistnormError
-from histnorm.memo import Memo
-from histnorm.store import State
+from histnorm.models.store import State
+from histnorm.support.errors import HistnormError
+from histnorm.support.memo import Memo
 from histnorm.taggers.base import Tagger
 from histnorm.taggers.hmm.evidence import weigh
 from histnorm.taggers.hmm.guesser import Weights
@@ -17,10 +17,10 @@ from histnorm.taggers.hmm.slots import Slots
 from histnorm.taggers.hmm.training import MOST_TAGS, train
 from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions, Trigrams
 from histnorm.taggers.hmm.viterbi import decode
+from histnorm.text.batch import Batch
 from histnorm.text.sampling import SAMPLE_SIZE
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence
-from histnorm.text.tokens import Batch
 
 # A text has virgules, and not just slashes, if it has one for every so many commas.
 _COMMAS_PER_VIRGULE = 10

@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from histnorm.arrays import Flags, Ints
-from histnorm.errors import HistnormError
 from histnorm.strings.symbols import offsets_of
+from histnorm.support.arrays import Flags, Ints
+from histnorm.support.errors import HistnormError
 from histnorm.taggers.hmm.lexicon import Case, Lexicon, Sightings, case_of, key_of
 from histnorm.taggers.hmm.transitions import BOUNDARY, Trigrams
+from histnorm.text.batch import Batch
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Tagged
-from histnorm.text.tokens import Batch
 
 MOST_TAGS = 3000
 """Well above the largest tagsets in use. Memory grows with the square of their number."""

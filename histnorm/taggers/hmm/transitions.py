@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints
 
 BOUNDARY = 0
 """The tag, and so the state, that stands twice before a sentence and once after it."""

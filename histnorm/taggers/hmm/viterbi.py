@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.arrays import Floats, Ints
-from histnorm.compiled import inner, kernel
+from histnorm.support.arrays import Floats, Ints
+from histnorm.support.compiled import inner, kernel
 from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions
 
 # A path is dropped once the best is this many times as likely. Wider is slower, and no better.

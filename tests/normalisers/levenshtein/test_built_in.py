@@ -3,7 +3,7 @@
 import pytest
 
 from histnorm import HistnormError, LevenshteinNormaliser
-from histnorm.languages.sources import LANGUAGES
+from histnorm.languages.word_lists import LANGUAGES
 from histnorm.normalisers.levenshtein import profiles
 
 SWEDISH = LevenshteinNormaliser("sv")

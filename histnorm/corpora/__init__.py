@@ -1,1 +1,0 @@
-"""Public corpora, and the ready-made models that are trained on them."""

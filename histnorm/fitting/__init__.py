@@ -1,0 +1,1 @@
+"""Refitting the numbers that ship with histnorm, from the corpora that they came from."""

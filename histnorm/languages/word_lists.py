@@ -1,0 +1,74 @@
+"""The word lists that come with wordfreq and simplemma, and a cache of what is made of them."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from histnorm.models import store
+from histnorm.models.records import Record, rebuild
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import cache_folder
+from histnorm.support.fingerprints import fingerprint
+
+log = logging.getLogger(__name__)
+
+LANGUAGES = (
+    "bg ca cs da de el en es fi fil fr hu id is it lt lv mk ms nb nl pl pt ro ru sh sk sl sv tr "
+    "uk vi"
+).split()
+"""wordfreq's languages with an alphabet."""
+
+CREDIT = (
+    "wordfreq by Robyn Speer (data CC BY-SA 4.0) and simplemma by Adrien Barbaresi "
+    "(data under its sources' open licences)"
+)
+
+_ALIASES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+_SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"}
+
+
+def builtin_code(lang: str | None) -> str | None:
+    """The built-in language that a code such as `sv`, `SV`, `swe` or `sv-FI` stands for."""
+    if lang is None or lang in LANGUAGES:
+        return lang
+    import langcodes
+
+    code = langcodes.standardize_tag(lang).partition("-")[0] if langcodes.tag_is_valid(lang) else ""
+    code = _ALIASES.get(code, code)
+    return code if code in LANGUAGES else None
+
+
+def frequencies(lang: str, wordlist: str = "best") -> dict[str, float]:
+    """Case-folded words with their probabilities, the likeliest first."""
+    import wordfreq
+
+    bands = wordfreq.get_frequency_list(lang, wordlist)
+    return {word: 10 ** (-band / 100) for band, words in enumerate(bands) for word in words}
+
+
+def lemmas(lang: str) -> Mapping[str, str]:
+    """Inflected forms in their own case, with their lemmas."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    try:
+        return DefaultDictionaryFactory().get_dictionary(_SIMPLEMMA_CODES.get(lang, lang))
+    except ValueError:  # simplemma lacks the language
+        return {}
+
+
+def cached(name: str, kind: type[Record], build: Callable[[], Record]) -> Record:
+    """What `build` returns, kept on disk until the word lists or their readers change."""
+    code = fingerprint(Path(build.__code__.co_filename))
+    stamp = hashlib.sha256(f"{code} {version('wordfreq')} {version('simplemma')}".encode())
+    path = cache_folder() / "lexicons" / f"{name}-{stamp.hexdigest()[:12]}"
+    with suppress(HistnormError), store.reading(path):
+        return rebuild(kind, store.read_state(path)["content"])
+    log.info("preparing the word list %r; later runs skip this", name)
+    content = build()
+    with suppress(OSError, HistnormError):  # without a cache, only the next start is slower
+        path.parent.mkdir(parents=True, exist_ok=True)
+        store.write(path, {}, {"content": content}, compress=False)
+    return content

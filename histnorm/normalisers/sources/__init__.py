@@ -1,0 +1,1 @@
+"""The parts of candidate sources that several backends share."""

@@ -1,0 +1,1 @@
+"""The stages, which reweigh the candidates of each token. `Normaliser.stages` has their order."""

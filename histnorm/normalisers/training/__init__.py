@@ -1,0 +1,1 @@
+"""What the backends that are trained on pairs have in common."""

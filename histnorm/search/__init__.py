@@ -1,0 +1,1 @@
+"""Finding a word in a corpus, however it is spelt."""

@@ -1,0 +1,41 @@
+"""The NumPy array types that the package passes around, and numbers to put in them."""
+
+from collections import defaultdict
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+LARGEST = 1e12
+"""No saved weight, cost or count is this large, so sums and products of a few cannot overflow."""
+
+
+def numbering(first: int = 0) -> dict[Any, int]:
+    """A table that gives each new key the next number. `map(table.__getitem__, keys)` is quick."""
+    return defaultdict(count(first).__next__)
+
+
+def require(*conditions: Any) -> None:
+    """For a record's `check`. A condition is a truth value, or an array of them."""
+    if not all(each is True or np.all(each) for each in conditions):
+        raise ValueError("the saved values do not fit together")
+
+
+def within(values: Ints | Floats, least: float, most: float) -> bool:
+    """Whether all values lie between these bounds, inclusive. NaN does not."""
+    return not values.size or bool(least <= values.min() and values.max() <= most)
+
+
+def finite(values: Floats, *shape: int) -> bool:
+    """Whether an array has this shape, and only numbers of a sane size."""
+    return values.shape == shape and within(values, -LARGEST, LARGEST)
+
+
+def ascending(values: Ints) -> bool:
+    """Whether an array has one dimension, and never decreases."""
+    return values.ndim == 1 and bool((values[:-1] <= values[1:]).all())

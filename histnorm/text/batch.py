@@ -1,0 +1,159 @@
+"""The batch of columns that carries a text's tokens and their candidates through the pipeline."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from histnorm.support.arrays import Flags, Ints, numbering
+
+_ENDS_SENTENCE = frozenset(".!?")
+_CLOSES = frozenset(".!?…)]»”’\"'")
+_PRECEDES_CAPITAL = frozenset(".!?…:;¶([«»“”„‘’\"'-–—")
+
+
+class Candidate(NamedTuple):
+    """A modern form for a word, and the probability that it is the right one."""
+
+    form: str
+    confidence: float = 1.0
+
+
+Reading = tuple[Candidate, ...]
+"""The candidates for one token, the chosen one first. Tokens of one word share their reading."""
+
+
+def _annotation(name: str) -> Any:
+    """An attribute that stands for one of a batch's `annotations`, and is None without it."""
+
+    def assign(batch: "Batch", values: list[Any] | None) -> None:
+        others = {key: each for key, each in batch.annotations.items() if key != name}
+        batch.annotations = others if values is None else others | {name: values}
+
+    return property(lambda batch: batch.annotations.get(name), assign)
+
+
+@dataclass
+class Batch:
+    """One segment of a document as parallel columns, with one entry for each token."""
+
+    words: list[str]
+    breaks: list[int] = field(default_factory=list)
+    """The tokens before which the format ends a sentence or a paragraph, in order."""
+    gaps: list[str] | None = None
+    """In running text, the space before each token, and then that after the last one."""
+    readings: list[Reading] | None = None
+    """Set by a normaliser. The second of two joined tokens has the empty form."""
+    given: dict[int, str] = field(default_factory=dict)
+    """The forms that the file gives some tokens. They stand, with or without a normaliser."""
+    annotations: dict[str, list[Any]] = field(default_factory=dict)
+    """Further columns by name, such as `tag`. Each format has a table of where they go."""
+
+    tags = _annotation("tag")
+    tag_confidences = _annotation("tag_confidence")
+
+    @staticmethod
+    def of(sentences: Iterable[Sequence[str]]) -> "Batch":
+        """A batch with a break after each of the sentences."""
+        rows = list(sentences)
+        return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def has_forms(self) -> bool:
+        """Whether a normaliser has run, or the file gives a token another form than its own."""
+        given = (form != self.words[index] for index, form in self.given.items())
+        return self.readings is not None or any(given)
+
+    @property
+    def candidates(self) -> list[Reading]:
+        """The readings. Where no normaliser has run, a token has its given form or its own."""
+        return self.readings or [(Candidate(form),) for form in self.norms]
+
+    @property
+    def norms(self) -> list[str]:
+        if self.readings is None:
+            return list(map(self.given.get, range(len(self)), self.words))
+        return [reading[0][0] for reading in self.readings]
+
+    @property
+    def confidences(self) -> list[float]:
+        if self.readings is None:
+            return [1.0] * len(self)
+        return [reading[0][1] for reading in self.readings]
+
+    @property
+    def types(self) -> list[str]:
+        """The distinct words, in order of appearance."""
+        return self._index[0]
+
+    @property
+    def type_ids(self) -> Ints:
+        """Each token's position in `types`."""
+        return self._index[1]
+
+    def where(self, test: Callable[[str], object]) -> Flags:
+        """Which tokens pass a test. It runs once for each distinct word."""
+        passed: Flags = np.fromiter(map(test, self.types), bool, len(self.types))[self.type_ids]
+        return passed
+
+    @cached_property
+    def capitalised(self) -> Flags:
+        return np.strings.isupper(self._initials)[self.type_ids]
+
+    @cached_property
+    def lettered(self) -> Flags:
+        """The tokens that begin with a letter."""
+        return np.strings.isalpha(self._initials)[self.type_ids]
+
+    @cached_property
+    def openers(self) -> Flags:
+        """The tokens whose position alone would explain a capital letter."""
+        opens = np.ones(len(self) + 1, bool)
+        opens[1:] = self.where(_PRECEDES_CAPITAL.__contains__)
+        opens[self.breaks] = True
+        if gaps := self.gaps:  # a line of verse
+            capitals = np.flatnonzero(self.capitalised).tolist()
+            opens[[index for index in capitals if "\n" in gaps[index]]] = True
+        return opens[:-1]
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        """The first token of each sentence. A tagger's sentence splitter may set better ones."""
+        starts = {0, *self.breaks}
+        if gaps := self.gaps:
+            for index in np.flatnonzero(self.where(_ENDS_SENTENCE.__contains__)).tolist():
+                index += 1
+                while index < len(self) and not gaps[index] and self.words[index] in _CLOSES:
+                    index += 1
+                if index < len(self) and gaps[index] and not self.words[index][0].islower():
+                    starts.add(index)
+        return sorted(starts - {len(self)})
+
+    def sentences(self) -> Iterator[slice]:
+        return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
+
+    def overrule(self, readings: list[Reading], given: Mapping[int, str]) -> None:
+        """Put the forms given for some tokens in `readings`, and undo the joins they are in."""
+        for index in given:
+            for second in index, index + 1:
+                if 0 < second < len(self) and not readings[second][0].form:
+                    for part in second - 1, second:
+                        readings[part] = (Candidate(self.words[part]),)
+        for index, form in given.items():
+            readings[index] = (Candidate(form),)
+
+    @cached_property
+    def _initials(self) -> np.ndarray:
+        return np.array(self.types, "U1")
+
+    @cached_property
+    def _index(self) -> tuple[list[str], Ints]:
+        ids = numbering()
+        type_ids = np.fromiter(map(ids.__getitem__, self.words), np.int32, len(self))
+        return list(ids), type_ids
