@@ -1,12 +1,13 @@
 """The interface of every tagger."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from histnorm.models.base import Model
 from histnorm.models.store import State
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch
 from histnorm.text.tagged import UPOS, Sentence, Tagged
@@ -19,11 +20,14 @@ class Tagger(Model):
     """
 
     kind = "tagger"
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {
+        "column": checks.optional(checks.one_of("upos", "xpos"))
+    }
 
-    def __init__(self, lang: str | None = None, *, column: str | None = None) -> None:
-        super().__init__(lang)
-        if column not in (None, "upos", "xpos"):
-            raise HistnormError(f"the column is upos or xpos, not {column!r}")
+    def __init__(
+        self, lang: str | None = None, *, column: str | None = None, **unknown: object
+    ) -> None:
+        super().__init__(lang, **unknown)
         self.column = column
 
     # The steps of a backend
@@ -39,8 +43,9 @@ class Tagger(Model):
     def annotate(self, batch: Batch, confidences: bool = False) -> None:
         """Set `batch.tags`, and on request `batch.tag_confidences`, with one entry a token.
 
-        `batch.words` is the original spelling, `batch.readings` is set if a normaliser has run,
-        and `batch.sentences()` gives the sentences, which may be of any length.
+        `batch.words` is the original spelling, and `batch.sentences()` gives the sentences, which
+        may be of any length. If `batch.has_forms`, a normaliser or an editor has given modern
+        forms, which are in `batch.norms` and `batch.candidates`.
         """
 
     def abbreviations(self) -> Collection[str]:
@@ -59,7 +64,8 @@ class Tagger(Model):
         tagged = Tagged.of(sentences)
         if not (tags := tagged.tags):
             raise HistnormError("there are no tagged words to learn from")
-        self.column = self.column or tagged.column or ("upos" if set(tags) <= UPOS else "xpos")
+        if self.column is None:
+            self.infer("column", tagged.column or ("upos" if set(tags) <= UPOS else "xpos"))
         self.provenance |= {"tokens": len(tags), "tags": len(set(tags)), "files": tagged.files}
         return tagged
 
@@ -72,14 +78,18 @@ class Tagger(Model):
         """One tag for each word of a sentence."""
         if isinstance(words, str):
             raise HistnormError("tag takes a list of words; for text, use Pipeline(None, tagger)")
-        return self.tag_sentences([list(words)])[0]
+        return self.tag_sentences([checks.strings("words", words)])[0]
 
     def tag_sentences(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """Like `tag`, and much faster for many sentences."""
-        batch = Batch.of(sentences)
+        batch = Batch.of(checks.sentences("sentences", sentences))
         if batch.words:
             self.annotate(batch)
         return [(batch.tags or [])[start:end] for start, end in pairwise([0, *batch.breaks])]
+
+    def predict(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """`tag_sentences`, under scikit-learn's name."""
+        return self.tag_sentences(sentences)
 
     def to_nltk(self) -> Any:
         """This tagger as an nltk `TaggerI`."""

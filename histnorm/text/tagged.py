@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 
 Sentence = Sequence[tuple[str, str]]
@@ -39,10 +40,12 @@ class Tagged:
     def of(cls, sentences: Iterable[Sentence]) -> "Tagged":
         if isinstance(sentences, cls):
             return sentences
-        rows: list[Sentence] = [list(sentence) for sentence in sentences]
-        for row in (row for sentence in rows for row in sentence):
-            if isinstance(row, str) or len(row) != 2 or not all(row):
-                raise HistnormError(f"expected sentences of (word, tag) pairs, but found {row!r}")
+        name, expected = "tagged text", "sentences of (word, tag) pairs"
+        rows: list[Sentence] = [
+            checks.pairs(name, each, expected) for each in checks.items(name, sentences, expected)
+        ]
+        for pair in (pair for sentence in rows for pair in sentence if not all(pair)):
+            raise checks.refusal(name, expected, pair)
         return cls(list(filter(None, rows)))
 
     def __len__(self) -> int:

@@ -53,9 +53,9 @@ def test_training_and_guessing_agree_with_dense_adagrad(known):
         scores = np.exp(weights[rows].sum(axis=0))
         return scores / scores.sum()
 
-    lots = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for _ in range(guesser._PASSES):
-        for index in lots.permutation(len(known)):
+        for index in rng.permutation(len(known)):
             rows = features[index]
             gradient = (softmax(rows) - np.eye(3)[tags[index]]) * allowed[rows]
             squares[rows] += gradient**2

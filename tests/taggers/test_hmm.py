@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.base import clone
 
 import histnorm
 from histnorm import HistnormError, HMMTagger
@@ -129,16 +130,16 @@ def test_training_needs_no_capital_numeral_or_second_sentence(sentences):
 
 
 def test_six_hundred_tags():
-    lots = random.Random(0)
+    rng = random.Random(0)
 
     def sentence():
-        kinds = [lots.randrange(300) for _ in range(4)]
+        kinds = [rng.randrange(300) for _ in range(4)]
         return [
             token
             for kind in kinds
             for token in (
                 (f"d{chr(0x4E00 + kind)}", f"D{kind}"),
-                (f"n{chr(0x4E00 + lots.randrange(10) + kind // 30 * 10)}", f"N{kind}"),
+                (f"n{chr(0x4E00 + rng.randrange(10) + kind // 30 * 10)}", f"N{kind}"),
             )
         ]
 
@@ -178,7 +179,7 @@ def test_a_saved_model_tags_the_same_and_training_repeats_itself(tagger, tmp_pat
 
 
 @pytest.mark.parametrize("damage", [lambda a: a + 10**6, lambda a: a[:-1], lambda a: -1 - a * 99])
-@pytest.mark.parametrize("part", ["sightings", "trigrams", "guesser"])
+@pytest.mark.parametrize("part", ["counts", "trigrams", "guesser"])
 def test_damaged_arrays_are_refused(tagger, tmp_path, part, damage):
     tagger.save(path := tmp_path / "model")
     manifest, state = store.read_manifest(path), store.read_state(path)
@@ -188,6 +189,39 @@ def test_damaged_arrays_are_refused(tagger, tmp_path, part, damage):
         store.write(path, manifest, state | {part: state[part] | {name: damage(array)}})
         with pytest.raises(HistnormError, match="damaged"):
             histnorm.load(path)
+
+
+@pytest.mark.parametrize("part", ["words", "tags"])
+@pytest.mark.parametrize("damage", [lambda a: a[:-1], lambda a: a[:-1] + a[:1], lambda a: [*a, 1]])
+def test_lists_that_do_not_fit_the_arrays_are_refused(tagger, tmp_path, part, damage):
+    state = tagger.state()
+    store.write(tmp_path / "model", tagger.manifest(), state | {part: damage(state[part])})
+    with pytest.raises(HistnormError, match="damaged"):
+        histnorm.load(tmp_path / "model")
+
+
+def test_a_morphological_table_that_is_set_later_takes_effect():
+    tagger = HMMTagger().fit(corpus("the_D dog_N runs_V", "a_D cat_N sits_V"))
+    assert tagger.predict([["the", "glorp", "runs"]]) == [["D", "N", "V"]]
+    tagger.morph_table = {"glorp": ["V"]}
+    assert tagger.predict([["the", "glorp", "runs"]]) == [["D", "V", "V"]]
+
+
+def test_a_second_fit_and_a_clone_infer_the_column_again():
+    tagger = HMMTagger(morph_table={"b": ["NOUN", "NN"]}).fit(corpus("a_NOUN"))
+    assert tagger.column == "upos"
+    assert clone(tagger).get_params() == {
+        "lang": None,
+        "column": None,
+        "morph_table": {"b": ["NOUN", "NN"]},
+    }
+    assert tagger.fit(corpus("a_NN")).column == "xpos"
+    assert HMMTagger(column="xpos").fit(corpus("a_NN")).fit(corpus("a_NOUN")).column == "xpos"
+
+
+def test_an_editors_forms_are_used_without_a_normaliser(tagger):
+    tagger.annotate(batch := Batch(["xqz"], given={0: "och"}))
+    assert batch.tags == tagger.tag(["och"]) != tagger.tag(["xqz"])
 
 
 def test_the_nltk_adapter(tagger):
@@ -208,6 +242,17 @@ def test_the_nltk_adapter(tagger):
         (lambda: HMMTagger().fit([("in", "PP")]), "sentences of"),
         (lambda: HMMTagger().fit([[("N", str(n)) for n in range(4000)]]), "first column"),
         (lambda: HMMTagger(column="feats"), "upos or xpos"),
+        (lambda: HMMTagger(colum="upos"), "no setting 'colum'"),
+        (lambda: HMMTagger(morph_table={"a": "NN"}), "list of strings"),
+        (lambda: HMMTagger().tag(["a", float("nan")]), "a string, not nan"),
+        (lambda: HMMTagger().tag_sentences(["a b"]), "list of strings"),
+        (lambda: HMMTagger().predict("a b"), "lists of words"),
+        (lambda: HMMTagger().to_nltk().tag("a b"), "list of strings"),
+        (lambda: HMMTagger().to_nltk().tag_sents(["a b"]), "list of strings"),
+        (lambda: HMMTagger().fit("modern.tsv"), "sentences of"),
+        (lambda: HMMTagger().fit([[("a", float("nan"))]]), "sentences of"),
+        (lambda: HMMTagger().fit([[("a", "")]]), "sentences of"),
+        (lambda: HMMTagger().fit([["a"]], [["N"]]), "fit takes"),
     ],
 )
 def test_misuse_is_explained(misuse, message):

@@ -14,8 +14,8 @@ TAGS = np.array([0, 1, 2, 3, 1, 2, 2])
 seeds = st.integers(0, 10_000)
 
 
-def random_model(lots):
-    return Transitions.estimate(Trigrams.of(*lots.integers(len(TAGS), size=(3, 80)) ** 2 % 7), TAGS)
+def random_model(rng):
+    return Transitions.estimate(Trigrams.of(*rng.integers(len(TAGS), size=(3, 80)) ** 2 % 7), TAGS)
 
 
 def paths(model, choices):
@@ -30,10 +30,10 @@ def paths(model, choices):
 
 @given(seeds, st.lists(st.integers(1, 5), min_size=1, max_size=3))
 def test_a_wide_beam_agrees_with_trying_every_path(seed, lengths):
-    lots = np.random.default_rng(seed)
-    model, sizes = random_model(lots), lots.integers(1, 4, sum(lengths))
-    states = [1 + lots.permutation(len(TAGS) - 1)[:size] for size in sizes]
-    weights = [lots.random(size) + 0.01 for size in sizes]
+    rng = np.random.default_rng(seed)
+    model, sizes = random_model(rng), rng.integers(1, 4, sum(lengths))
+    states = [1 + rng.permutation(len(TAGS) - 1)[:size] for size in sizes]
+    weights = [rng.random(size) + 0.01 for size in sizes]
     emissions = viterbi.Emissions(offsets_of(sizes), np.hstack(states), np.hstack(weights))
     edges = offsets_of(np.array(lengths))
     with pytest.MonkeyPatch.context() as patch:

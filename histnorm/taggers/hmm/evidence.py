@@ -6,21 +6,24 @@ import numpy as np
 
 from histnorm.strings.symbols import offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
-from histnorm.taggers.hmm.lexicon import ENTRY, TAG_BEAM, Analysis, Case
-from histnorm.taggers.hmm.slots import Slots
+from histnorm.taggers.hmm.confusion_network import ConfusionNetwork
+from histnorm.taggers.hmm.lexicon import ENTRY, TAG_BEAM, Analysis, Initial
 from histnorm.taggers.hmm.viterbi import Emissions
 
 # The weight of a spelling that the tagger has never seen, against that of one it has.
 _UNKNOWN = 0.2
-# A text is taken to begin with this many words in their usual case, so that one stray means little.
+# Pseudo-count of words in their usual case, which smooths the rate of unusual case towards 0.
 _USUAL_CASES = 10
 
 
-def weigh(slots: Slots, analyses: Sequence[Analysis], openers: Flags) -> tuple[Emissions, Ints]:
+def weigh(
+    slots: ConfusionNetwork, analyses: Sequence[Analysis], openers: Flags
+) -> tuple[Emissions, Ints]:
     """P(state | slot) = Σ over forms of P(form | slot) · P(state | form), and each slot's option.
 
-    A mixture has two options, since case says nothing in the slots that are `openers`. Elsewhere it
-    is trusted as far as the text keeps to the case that known words had in training.
+    A mixture has two options, since case says nothing in the slots that are `openers`. Elsewhere
+    P(state | form) = r · caseless + (1 − r) · cased, where r is the rate at which the text's known
+    words have another case than they had in training.
     """
     pieces, *flags = zip(*analyses)
     cases, known, odd = (np.frombuffer(bytes(column), np.uint8) for column in flags)
@@ -28,11 +31,11 @@ def weigh(slots: Slots, analyses: Sequence[Analysis], openers: Flags) -> tuple[E
     sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // ENTRY.itemsize
 
     chosen = slots.offsets[slots.mixtures[~openers]]
-    strays, total = (np.bincount(cases[chosen], w, len(Case)) for w in (odd[chosen], None))
-    doubts = np.repeat((strays / (total + _USUAL_CASES))[cases], sizes)
+    unusual, total = (np.bincount(cases[chosen], w, len(Initial)) for w in (odd[chosen], None))
+    rates = np.repeat((unusual / (total + _USUAL_CASES))[cases], sizes)
     weights = np.repeat(slots.weights * np.where(known, 1, _UNKNOWN), sizes)
     opening = weights * entries["caseless"]
-    inside = doubts * opening + (1 - doubts) * weights * entries["cased"]
+    inside = rates * opening + (1 - rates) * weights * entries["cased"]
 
     states, offsets = entries["state"], offsets_of(sizes)[slots.offsets]
     if len(slots.forms) >= len(slots.offsets):

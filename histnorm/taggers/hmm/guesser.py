@@ -8,7 +8,7 @@ import numpy as np
 
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, require, within
 from histnorm.support.compiled import inner, kernel
 
 # Saved models number their features by these sizes.
@@ -29,12 +29,18 @@ _PASSES, _STEP, _DAMPING = 5, 0.2, 0.1
 _LARGEST_WEIGHT = 30
 
 
-class Weights(NamedTuple):
+class GuesserWeights(NamedTuple):
     """A weight for each feature and tag that were seen together, in the order of the features."""
 
     features: Ints
     tags: Ints
     values: Floats
+
+    def check(self) -> None:
+        require(
+            self.features.ndim == 1, self.features.shape == self.tags.shape == self.values.shape
+        )
+        require(within(self.values, -_LARGEST_WEIGHT, _LARGEST_WEIGHT))
 
 
 class _Affixes(NamedTuple):
@@ -44,7 +50,7 @@ class _Affixes(NamedTuple):
     tags: Ints
 
 
-class _Rows(NamedTuple):
+class _SparseWeights(NamedTuple):
     """Feature `f` has the weights `offsets[f]:offsets[f + 1]`."""
 
     offsets: Ints
@@ -63,35 +69,35 @@ class Guesser:
         letters = Sequences.of(words)
         self._starts, self._ends = (_affixes(s, best_tags) for s in (letters, letters.backwards()))
         self._size = _PLAIN + n_tags + _BUCKETS + len(self._starts.tags) + len(self._ends.tags)
-        self.use(Weights(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)))
+        self.use(
+            GuesserWeights(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+        )
 
     def fit(self, words: Sequence[str], tags: Ints, shares: Floats) -> None:
         """Learn from words that each have a tag for some share of their tokens."""
         features = self._features(words)
         present = features != MISSING
         shared = np.bincount(features[present], np.repeat(shares, present.sum(axis=1)))
-        # An affix of one word alone could only teach the model that word by heart.
+        # An affix of one word alone is left out, since it would only overfit that word.
         useful = present & (shared[features] > 1.5)
         pairs = np.union1d((features * self._n_tags + tags[:, None])[useful], range(self._n_tags))
         rows, columns = np.array(np.divmod(pairs, self._n_tags), np.int32)
-        self.use(Weights(rows, columns, np.zeros(len(pairs), np.float32)))
+        self.use(GuesserWeights(rows, columns, np.zeros(len(pairs), np.float32)))
         squares, scores = np.full(len(pairs), _DAMPING), np.empty(self._n_tags)
-        lots = np.random.default_rng(0)
+        random = np.random.default_rng(0)
         for _ in range(_PASSES):
-            order = lots.permutation(len(words))
+            order = random.permutation(len(words))
             _descend(self._rows, features[order], tags[order], shares[order], squares, scores)
 
-    def use(self, weights: Weights) -> None:
-        cells = np.ravel_multi_index(weights[:2], (self._size, self._n_tags))
-        if (
-            (np.diff(cells) <= 0).any()
-            or weights.values.shape != cells.shape
-            or not (abs(weights.values) < _LARGEST_WEIGHT).all()
-        ):
-            raise ValueError("these are not a guesser's weights")
+    def use(self, weights: GuesserWeights) -> None:
+        """Take weights, which must be of this guesser's features and tags, and sorted."""
+        require(
+            within(weights.features, 0, self._size - 1), within(weights.tags, 0, self._n_tags - 1)
+        )
+        require(np.diff(np.ravel_multi_index(weights[:2], (self._size, self._n_tags))) > 0)
         offsets = np.searchsorted(weights.features, np.arange(self._size + 1))
         self.weights = weights
-        self._rows = _Rows(offsets, weights.tags, weights.values)
+        self._rows = _SparseWeights(offsets, weights.tags, weights.values)
 
     def guess(self, words: Sequence[str]) -> Floats:
         """P(tag | letters), with a row for each word."""
@@ -161,7 +167,7 @@ def _find_affixes(
 
 
 @inner
-def _softmax(rows: _Rows, features: Ints, row: int, scores: Floats) -> None:
+def _softmax(rows: _SparseWeights, features: Ints, row: int, scores: Floats) -> None:
     """P(tag) ∝ exp Σ weight(feature, tag)."""
     for tag in range(len(scores)):
         scores[tag] = 0.0
@@ -179,14 +185,19 @@ def _softmax(rows: _Rows, features: Ints, row: int, scores: Floats) -> None:
 
 
 @kernel
-def _guess(rows: _Rows, features: Ints, scores: Floats) -> None:
+def _guess(rows: _SparseWeights, features: Ints, scores: Floats) -> None:
     for row in range(len(features)):
         _softmax(rows, features, row, scores[row])
 
 
 @kernel
 def _descend(
-    rows: _Rows, features: Ints, tags: Ints, shares: Floats, squares: Floats, errors: Floats
+    rows: _SparseWeights,
+    features: Ints,
+    tags: Ints,
+    shares: Floats,
+    squares: Floats,
+    errors: Floats,
 ) -> None:
     """weight −= step · gradient / √Σ gradient²; gradient = share · (P(tag) − [tag is right])."""
     for row in range(len(features)):

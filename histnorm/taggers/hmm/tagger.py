@@ -1,29 +1,48 @@
 """The HMM tagger: from a batch to slots, to emissions, to the best path."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from histnorm.models.records import rebuild
 from histnorm.models.store import State
+from histnorm.support import checks
+from histnorm.support.arrays import require, within
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.taggers.base import Tagger
+from histnorm.taggers.hmm.confusion_network import ConfusionNetwork
 from histnorm.taggers.hmm.evidence import weigh
-from histnorm.taggers.hmm.guesser import Weights
-from histnorm.taggers.hmm.lexicon import Lexicon, Sightings
-from histnorm.taggers.hmm.slots import Slots
+from histnorm.taggers.hmm.guesser import GuesserWeights
+from histnorm.taggers.hmm.lexicon import Analysis, TagCounts, TagLexicon
 from histnorm.taggers.hmm.training import MOST_TAGS, train
 from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions, Trigrams
 from histnorm.taggers.hmm.viterbi import decode
+from histnorm.taggers.punctuation import abbreviations_in, has_virgules, virgule_tag
 from histnorm.text.batch import Batch
 from histnorm.text.sampling import SAMPLE_SIZE
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence
 
-# A text has virgules, and not just slashes, if it has one for every so many commas.
-_COMMAS_PER_VIRGULE = 10
+
+class HMMState(NamedTuple):
+    """What a model file holds. The probabilities are estimated from it on loading."""
+
+    words: list[str]
+    tags: list[str]
+    counts: TagCounts
+    trigrams: Trigrams
+    guesser: GuesserWeights
+    morph_table: dict[str, list[str]]
+
+    def check(self) -> None:
+        words, tags, counts = self.words, self.tags, self.counts
+        require(len(set(words)) == len(words) > 0, len(set(tags)) == len(tags) <= MOST_TAGS)
+        require(tags[:1] == [""], within(counts.tags, BOUNDARY + 1, len(tags) - 1))
+        require(within(counts.words, 0, len(words) - 1))
+        require(np.bincount(counts.words, counts.counts.sum(axis=1), len(words)) > 0)
 
 
 class HMMTagger(Tagger):
@@ -33,6 +52,9 @@ class HMMTagger(Tagger):
     """
 
     method = "hmm"
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {
+        "morph_table": checks.table(checks.strings)
+    }
 
     def __init__(
         self,
@@ -42,38 +64,34 @@ class HMMTagger(Tagger):
         **shared: Any,
     ) -> None:
         super().__init__(lang, **shared)
-        self.morph_table = {word: list(tags) for word, tags in (morph_table or {}).items()}
-        self._lexicon: Lexicon | None = None
+        self.morph_table = {} if morph_table is None else morph_table
+        self._lexicon: TagLexicon | None = None
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
         self._use(*train(self.prepare(sentences)))
         return self
 
     def annotate(self, batch: Batch, confidences: bool = False) -> None:
-        slots = Slots.of(batch, self.lexicon)
+        slots = ConfusionNetwork.of(batch, self.lexicon)
         virgules = self._read_virgules_as_commas(batch, slots)
         openers = np.repeat(batch.openers, np.diff(slots.starts))
         emissions, options = weigh(slots, self._analyses(slots.forms), openers)
         edges = slots.starts[[*shorten(batch, batch.sentence_starts), len(batch)]]
         tags, probabilities = decode(self._transitions, emissions, options, edges, confidences)
         tags = tags[slots.heads]
-        if virgules:  # STTS tags them like brackets, but a slash that means `per` is no guide
-            usual = self.lexicon.usual_tag
-            like_brackets = usual("/") == usual("(") != BOUNDARY
-            tags[batch.where("/".__eq__)] = usual("/" if like_brackets else ",")
+        if virgules:
+            tags[batch.where("/".__eq__)] = virgule_tag(self.lexicon.usual_tags("/(,"))
         batch.tags = self._tagset[tags].tolist()
         batch.tag_confidences = probabilities[slots.heads].tolist() if confidences else None
 
     @property
-    def lexicon(self) -> Lexicon:
+    def lexicon(self) -> TagLexicon:
         if self._lexicon is None:
             raise HistnormError("this tagger is not trained; call fit, or load a saved one")
         return self._lexicon
 
     def abbreviations(self) -> Collection[str]:
-        often = self.lexicon.frequency
-        dotted = (key for key in self.lexicon.keys if key[-1:] == "." and key[0].isalpha())
-        return [key for key in dotted if often(key) > often(key[:-1])]
+        return abbreviations_in(dict(zip(self.lexicon.keys, self.lexicon.frequencies.tolist())))
 
     def sample(self) -> list[str]:
         tokens = self.lexicon.frequencies.cumsum()
@@ -83,39 +101,48 @@ class HMMTagger(Tagger):
         return [self.lexicon.keys[index] for index in drawn.tolist()]
 
     def state(self) -> State:
-        return {
-            "words": self.lexicon.keys,
-            "tags": self._tagset.tolist(),
-            "sightings": self.lexicon.sightings,
-            "trigrams": self._trigrams,
-            "guesser": self.lexicon.guesser.weights,
-            "morph_table": self.morph_table,
-        }
+        return HMMState(
+            words=self.lexicon.keys,
+            tags=self._tagset.tolist(),
+            counts=self.lexicon.tag_counts,
+            trigrams=self._trigrams,
+            guesser=self.lexicon.guesser.weights,
+            morph_table={word: list(tags) for word, tags in self.morph_table.items()},
+        )._asdict()
 
     def restore(self, state: State) -> None:
-        tagset = state["tags"][:MOST_TAGS]
-        lexicon = Lexicon(state["words"], Sightings(**state["sightings"]), len(tagset))
-        lexicon.guesser.use(Weights(**state["guesser"]))
-        self.morph_table = state["morph_table"] | self.morph_table
-        self._use(tagset, lexicon, Trigrams(**state["trigrams"]))
+        saved = rebuild(HMMState, state)
+        lexicon = TagLexicon(saved.words, saved.counts, len(saved.tags))
+        lexicon.guesser.use(saved.guesser)
+        self.morph_table = {**saved.morph_table, **self.morph_table}
+        self._use(saved.tags, lexicon, saved.trigrams)
+        self._transitions.check()
 
-    def _use(self, tagset: list[str], lexicon: Lexicon, trigrams: Trigrams) -> None:
-        ids = {tag: index for index, tag in enumerate(tagset) if tag}
+    def _use(self, tagset: list[str], lexicon: TagLexicon, trigrams: Trigrams) -> None:
+        self._tagset, self._lexicon, self._trigrams = np.array(tagset, object), lexicon, trigrams
+        self._transitions = Transitions.estimate(trigrams, lexicon.state_tags)
+        self._allowed_tags()  # a table of another tagset is refused now, not at the first word
+
+    @cached_property
+    def _analyses(self) -> Memo[Analysis]:
+        return Memo(partial(self.lexicon.analyse, table=self._allowed_tags()))
+
+    def _allowed_tags(self) -> dict[str, list[int]]:
+        """The morphological table, with tags as their numbers."""
+        ids = {tag: index for index, tag in enumerate(self._tagset) if tag}
         table = {
             word: [ids[t] for t in tags if t in ids] for word, tags in self.morph_table.items()
         }
         if table and not any(table.values()):
             raise HistnormError("no tag in the morphological table is one of the tagger's")
-        self._tagset, self._lexicon, self._trigrams = np.array(tagset, object), lexicon, trigrams
-        self._transitions = Transitions.estimate(trigrams, lexicon.state_tags)
-        self._analyses = Memo(partial(lexicon.analyse, table=table))
+        return table
 
-    def _read_virgules_as_commas(self, batch: Batch, slots: Slots) -> bool:
-        """Old prints have `/` where the training text has a comma, which is what context needs."""
-        often = self.lexicon.frequency
-        if "/" not in batch.types or often("/") * _COMMAS_PER_VIRGULE >= often(","):
+    def _read_virgules_as_commas(self, batch: Batch, slots: ConfusionNetwork) -> bool:
+        """If the text has virgules and the training text has commas, replace `/` with `,`."""
+        slashes, commas = map(self.lexicon.frequency, "/,")
+        if "/" not in batch.types or not commas or has_virgules(slashes, commas):
             return False
-        if batch.words.count("/") * _COMMAS_PER_VIRGULE < batch.words.count(","):
+        if not has_virgules(*map(batch.words.count, "/,")):
             return False
         slots.forms = ["," if form == "/" else form for form in slots.forms]
         return True

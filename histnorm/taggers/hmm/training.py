@@ -7,7 +7,7 @@ import numpy as np
 from histnorm.strings.symbols import offsets_of
 from histnorm.support.arrays import Flags, Ints
 from histnorm.support.errors import HistnormError
-from histnorm.taggers.hmm.lexicon import Case, Lexicon, Sightings, case_of, key_of
+from histnorm.taggers.hmm.lexicon import Initial, TagCounts, TagLexicon, case_of, key_of
 from histnorm.taggers.hmm.transitions import BOUNDARY, Trigrams
 from histnorm.text.batch import Batch
 from histnorm.text.sentences import shorten
@@ -17,7 +17,7 @@ MOST_TAGS = 3000
 """Well above the largest tagsets in use. Memory grows with the square of their number."""
 
 
-def train(tagged: Tagged) -> tuple[list[str], Lexicon, Trigrams]:
+def train(tagged: Tagged) -> tuple[list[str], TagLexicon, Trigrams]:
     """The tagset, which begins with the boundary's empty tag, and the counts.
 
     Of the sentences with multiword tokens, only those tokens and the trigrams around them count.
@@ -41,18 +41,18 @@ def train(tagged: Tagged) -> tuple[list[str], Lexicon, Trigrams]:
     return list(tagset), lexicon, _count_trigrams(batch, states, counted)
 
 
-def _count_words(batch: Batch, tags: Ints, n_tags: int, counted: Flags) -> tuple[Lexicon, Ints]:
+def _count_words(batch: Batch, tags: Ints, n_tags: int, counted: Flags) -> tuple[TagLexicon, Ints]:
     """The lexicon, and the state of each token."""
     keys = list(map(key_of, batch.types))
-    often = Counter(map(keys.__getitem__, batch.type_ids[counted].tolist()))
-    ids = {key: index for index, (key, _) in enumerate(often.most_common())}
+    frequencies = Counter(map(keys.__getitem__, batch.type_ids[counted].tolist()))
+    ids = {key: index for index, (key, _) in enumerate(frequencies.most_common())}
     words = np.array([ids[key] for key in keys])[batch.type_ids]
     cases = np.array(list(map(case_of, batch.types)))[batch.type_ids]
-    cases[batch.openers] = Case.NEITHER
+    cases[batch.openers] = Initial.NEITHER
     pairs, rows = np.unique(words * n_tags + tags, return_inverse=True)
-    counts = np.zeros((len(pairs), len(Case)), np.int32)
+    counts = np.zeros((len(pairs), len(Initial)), np.int32)
     np.add.at(counts, (rows, cases), counted)
-    lexicon = Lexicon(list(ids), Sightings(*np.divmod(pairs, n_tags), counts), n_tags)
+    lexicon = TagLexicon(list(ids), TagCounts(*np.divmod(pairs, n_tags), counts), n_tags)
     return lexicon, lexicon.states[rows]
 
 

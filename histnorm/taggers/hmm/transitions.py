@@ -7,28 +7,34 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, require, within
 
 BOUNDARY = 0
 """The tag, and so the state, that stands twice before a sentence and once after it."""
+
+LARGEST_COUNT = np.iinfo(np.int32).max
 
 # Cells in a table of trigrams. With a huge tagset, the rarest contexts are left out to fit.
 _MOST_CELLS = 2_000_000
 # The values from which deleted interpolation picks the weight of a shorter context.
 _THETAS = 2.0 ** np.arange(0, 5, 0.5)
-# A text repeats its own phrases, so deletion trusts long contexts more than a new text bears out.
-_CAUTION = 3
+# θ is multiplied by this. Deleted interpolation underestimates it, as a text repeats its phrases.
+_THETA_FACTOR = 3
 # Added to the count of every state, since a tag may have been seen only with frequent words.
 _UNSEEN_STATE = 0.5
 
 
 class Trigrams(NamedTuple):
-    """Three states in a row, and how often they were seen."""
+    """Three states in a row, and how frequencies they were seen."""
 
     first: Ints
     second: Ints
     third: Ints
     counts: Ints
+
+    def check(self) -> None:
+        require(self.counts.ndim == 1, self.counts.size > 0, within(self.counts, 1, LARGEST_COUNT))
+        require(*(states.shape == self.counts.shape for states in self[:3]))
 
     @classmethod
     def of(cls, first: Ints, second: Ints, third: Ints) -> Self:
@@ -50,13 +56,18 @@ class Transitions(NamedTuple):
     trigrams: Floats
     links: Floats
 
+    def check(self) -> None:
+        """The search assumes that every step has a probability above 0."""
+        limits = np.finfo(np.float32)
+        require(within(self.trigrams, float(limits.tiny), 2))
+        require(within(self.links, float(limits.tiny), float(limits.max)))
+
     @classmethod
     def estimate(cls, seen: Trigrams, tags: Ints) -> Self:
         """`tags` is the tag of each state."""
         n_tags = int(tags.max()) + 1
         first, second, third, counts = seen
-        if counts.min() < 1:
-            raise ValueError("these are not the counts of trigrams")
+        require(*(within(states, 0, len(tags) - 1) for states in (first, second, third)))
         states = np.bincount(third, counts, len(tags)) + _UNSEEN_STATE
         unigrams = np.bincount(tags, states)
         root, by_word = np.zeros(n_tags, np.int64), counts * (second >= n_tags)
@@ -88,7 +99,7 @@ class _Level(NamedTuple):
     outcomes: Ints
     """The outcome of each trigram that was seen."""
     deleted: Floats
-    """The probability of that outcome, had one sighting of the trigram been deleted."""
+    """The probability of that outcome, with the trigram's count lowered by one."""
 
     @classmethod
     def first(cls, outcomes: Ints, counts: Floats | Ints, groups: Ints) -> Self:
@@ -98,7 +109,7 @@ class _Level(NamedTuple):
     def extended(self, contexts: Ints, parents: Ints, counts: Ints) -> "_Level":
         """P(o | context) = (count + θ · kinds · P(o | its parent)) / (total + θ · kinds).
 
-        `kinds` is the number of distinct outcomes in the context, as Witten and Bell have it.
+        `kinds` is the number of distinct outcomes in the context, as in Witten-Bell smoothing.
         Deleted interpolation picks θ: the one under which deleted trigrams are likeliest.
         """
         seen = _tally(contexts, self.outcomes, counts, (len(parents), len(self.groups)))
@@ -114,7 +125,9 @@ class _Level(NamedTuple):
         def deleted(theta: float) -> Floats:
             return np.asarray((own + theta * others * self.deleted) / (total + theta * others))
 
-        theta = _CAUTION * max(_THETAS, key=lambda theta: (counts * np.log(deleted(theta))).sum())
+        theta = _THETA_FACTOR * max(
+            _THETAS, key=lambda theta: (counts * np.log(deleted(theta))).sum()
+        )
         weights = theta * np.maximum(kinds, 1)[:, self.groups]
         table = (seen + weights * self.table[parents]) / (totals[:, self.groups] + weights)
         return self._replace(table=table, deleted=deleted(theta))
@@ -124,9 +137,9 @@ def _lengthen(
     level: _Level, contexts: Ints, pairs: tuple[Ints, Ints], counts: Ints
 ) -> tuple[_Level, Ints]:
     """Give the commonest `pairs` rows of their own, which fall back on their present `contexts`."""
-    often = _tally(*pairs, counts, contexts.shape).ravel()
-    room = min(int(np.count_nonzero(often)), _MOST_CELLS // len(level.groups))
-    kept, before = np.argsort(-often, kind="stable")[:room], len(level.table)
+    frequencies = _tally(*pairs, counts, contexts.shape).ravel()
+    room = min(int(np.count_nonzero(frequencies)), _MOST_CELLS // len(level.groups))
+    kept, before = np.argsort(-frequencies, kind="stable")[:room], len(level.table)
     parents = np.append(np.arange(before), contexts.flat[kept])
     contexts.flat[kept] = before + np.arange(room)
     rows = contexts[pairs]

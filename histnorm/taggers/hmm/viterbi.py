@@ -20,7 +20,7 @@ class Emissions(NamedTuple):
     weights: Floats
 
 
-class _Lattice(NamedTuple):
+class _Trellis(NamedTuple):
     """A cell is a pair of states in a row. Column `i` is the cells `columns[i]:columns[i + 1]`.
 
     A column's cells are grouped by their second state. `sources` is the group that leads to a cell.
@@ -57,10 +57,10 @@ def decode(
         np.append(emissions.states, BOUNDARY).astype(np.int32),
         np.append(emissions.weights, 1.0),
     )
-    lattice = _Lattice.sized(int(np.diff(edges).max()), int(np.diff(closed.offsets).max()))
+    trellis = _Trellis.sized(int(np.diff(edges).max()), int(np.diff(closed.offsets).max()))
     tags = np.empty(len(options), np.int32)
     probabilities = np.empty(len(options) if confidences else 0)
-    _decode(model, closed, options.astype(np.int64), edges, lattice, BEAM, tags, probabilities)
+    _decode(model, closed, options.astype(np.int64), edges, trellis, BEAM, tags, probabilities)
     return tags, probabilities
 
 
@@ -70,33 +70,33 @@ def _decode(
     emissions: Emissions,
     options: Ints,
     edges: Ints,
-    lattice: _Lattice,
+    trellis: _Trellis,
     beam: float,
     tags: Ints,
     probabilities: Floats,
 ) -> None:
     """Column 0 is before the sentence, and the last option is the boundary after it."""
-    lattice.columns[0], lattice.columns[1] = 0, 1
-    lattice.states[0], lattice.contexts[0] = BOUNDARY, model.contexts[BOUNDARY, BOUNDARY]
-    lattice.scores[0] = lattice.forward[0] = 1.0
+    trellis.columns[0], trellis.columns[1] = 0, 1
+    trellis.states[0], trellis.contexts[0] = BOUNDARY, model.contexts[BOUNDARY, BOUNDARY]
+    trellis.scores[0] = trellis.forward[0] = 1.0
     for sentence in range(len(edges) - 1):
         start, length = edges[sentence], edges[sentence + 1] - edges[sentence]
         for index in range(length + 1):
             option = options[start + index] if index < length else len(emissions.offsets) - 2
-            _extend(model, emissions, option, lattice, index + 1, beam)
-        cell = lattice.columns[length + 1]
-        for other in range(cell, lattice.columns[length + 2]):
-            if lattice.scores[other] > lattice.scores[cell]:
+            _extend(model, emissions, option, trellis, index + 1, beam)
+        cell = trellis.columns[length + 1]
+        for other in range(cell, trellis.columns[length + 2]):
+            if trellis.scores[other] > trellis.scores[cell]:
                 cell = other
         for index in range(length - 1, -1, -1):
-            cell = lattice.best_sources[cell]
-            tags[start + index] = model.tags[lattice.states[cell]]
+            cell = trellis.best_sources[cell]
+            tags[start + index] = model.tags[trellis.states[cell]]
         if len(probabilities):
-            _sum_forward(model, lattice, length + 1)
-            _sum_backward(model, lattice, length + 1)
+            _sum_forward(model, trellis, length + 1)
+            _sum_backward(model, trellis, length + 1)
             for index in range(length):
-                probabilities[start + index] = _share(
-                    model, lattice, index + 1, tags[start + index]
+                probabilities[start + index] = _posterior(
+                    model, trellis, index + 1, tags[start + index]
                 )
 
 
@@ -105,83 +105,83 @@ def _extend(
     model: Transitions,
     emissions: Emissions,
     option: int,
-    lattice: _Lattice,
+    trellis: _Trellis,
     column: int,
     beam: float,
 ) -> None:
     """score(b, c) = emission(c) · link(b, c) · max over a of score(a, b) · P(tag of c | a, b)."""
-    first, end = lattice.columns[column - 1], lattice.columns[column]
+    first, end = trellis.columns[column - 1], trellis.columns[column]
     cell, top = end, 0.0
     for entry in range(emissions.offsets[option], emissions.offsets[option + 1]):
         state = emissions.states[entry]
         tag, source = model.tags[state], first
         while source < end:
-            group, previous = source, lattice.states[source]
+            group, previous = source, trellis.states[source]
             best, best_source = 0.0, source
-            while source < end and lattice.states[source] == previous:
-                score = lattice.scores[source] * model.trigrams[lattice.contexts[source], tag]
+            while source < end and trellis.states[source] == previous:
+                score = trellis.scores[source] * model.trigrams[trellis.contexts[source], tag]
                 if score > best:
                     best, best_source = score, source
                 source += 1
             weight = emissions.weights[entry] * model.links[previous, state]
             if best * weight * beam >= top:
                 top = max(top, best * weight)
-                lattice.states[cell], lattice.contexts[cell] = state, model.contexts[previous, tag]
-                lattice.sources[cell], lattice.source_ends[cell] = group, source
-                lattice.best_sources[cell] = best_source
-                lattice.weights[cell], lattice.scores[cell] = weight, best * weight
+                trellis.states[cell], trellis.contexts[cell] = state, model.contexts[previous, tag]
+                trellis.sources[cell], trellis.source_ends[cell] = group, source
+                trellis.best_sources[cell] = best_source
+                trellis.weights[cell], trellis.scores[cell] = weight, best * weight
                 cell += 1
-    lattice.columns[column + 1] = _prune(lattice, end, cell, top, beam)
+    trellis.columns[column + 1] = _prune(trellis, end, cell, top, beam)
 
 
 @inner
-def _prune(lattice: _Lattice, first: int, end: int, top: float, beam: float) -> int:
+def _prune(trellis: _Trellis, first: int, end: int, top: float, beam: float) -> int:
     """Keep the cells within the beam, scale the best to 1, and return their new end."""
     kept = first
     for cell in range(first, end):
-        if lattice.scores[cell] * beam >= top:
-            lattice.scores[kept] = lattice.scores[cell] / top
-            lattice.states[kept] = lattice.states[cell]
-            lattice.contexts[kept] = lattice.contexts[cell]
-            lattice.sources[kept] = lattice.sources[cell]
-            lattice.source_ends[kept] = lattice.source_ends[cell]
-            lattice.best_sources[kept] = lattice.best_sources[cell]
-            lattice.weights[kept] = lattice.weights[cell] / top
+        if trellis.scores[cell] * beam >= top:
+            trellis.scores[kept] = trellis.scores[cell] / top
+            trellis.states[kept] = trellis.states[cell]
+            trellis.contexts[kept] = trellis.contexts[cell]
+            trellis.sources[kept] = trellis.sources[cell]
+            trellis.source_ends[kept] = trellis.source_ends[cell]
+            trellis.best_sources[kept] = trellis.best_sources[cell]
+            trellis.weights[kept] = trellis.weights[cell] / top
             kept += 1
     return kept
 
 
 @inner
-def _step(model: Transitions, lattice: _Lattice, source: int, cell: int) -> float:
-    tag = model.tags[lattice.states[cell]]
-    return float(model.trigrams[lattice.contexts[source], tag] * lattice.weights[cell])
+def _step(model: Transitions, trellis: _Trellis, source: int, cell: int) -> float:
+    tag = model.tags[trellis.states[cell]]
+    return float(model.trigrams[trellis.contexts[source], tag] * trellis.weights[cell])
 
 
 @inner
-def _sum_forward(model: Transitions, lattice: _Lattice, last: int) -> None:
+def _sum_forward(model: Transitions, trellis: _Trellis, last: int) -> None:
     """forward(cell) = Σ over its sources of forward(source) · step(source, cell)."""
-    for cell in range(1, lattice.columns[last + 1]):
+    for cell in range(1, trellis.columns[last + 1]):
         total = 0.0
-        for source in range(lattice.sources[cell], lattice.source_ends[cell]):
-            total += lattice.forward[source] * _step(model, lattice, source, cell)
-        lattice.forward[cell] = total
-        lattice.backward[cell] = cell >= lattice.columns[last]
+        for source in range(trellis.sources[cell], trellis.source_ends[cell]):
+            total += trellis.forward[source] * _step(model, trellis, source, cell)
+        trellis.forward[cell] = total
+        trellis.backward[cell] = cell >= trellis.columns[last]
 
 
 @inner
-def _sum_backward(model: Transitions, lattice: _Lattice, last: int) -> None:
+def _sum_backward(model: Transitions, trellis: _Trellis, last: int) -> None:
     """backward(source) = Σ over the cells it leads to of step(source, cell) · backward(cell)."""
-    for cell in range(lattice.columns[last + 1] - 1, lattice.columns[2] - 1, -1):
-        for source in range(lattice.sources[cell], lattice.source_ends[cell]):
-            lattice.backward[source] += _step(model, lattice, source, cell) * lattice.backward[cell]
+    for cell in range(trellis.columns[last + 1] - 1, trellis.columns[2] - 1, -1):
+        for source in range(trellis.sources[cell], trellis.source_ends[cell]):
+            trellis.backward[source] += _step(model, trellis, source, cell) * trellis.backward[cell]
 
 
 @inner
-def _share(model: Transitions, lattice: _Lattice, column: int, tag: int) -> float:
-    """The share of all paths that have this tag in this column."""
+def _posterior(model: Transitions, trellis: _Trellis, column: int, tag: int) -> float:
+    """P(tag) = Σ forward · backward over the column's cells with that tag, over that of all."""
     part = total = 0.0
-    for cell in range(lattice.columns[column], lattice.columns[column + 1]):
-        mass = lattice.forward[cell] * lattice.backward[cell]
+    for cell in range(trellis.columns[column], trellis.columns[column + 1]):
+        mass = trellis.forward[cell] * trellis.backward[cell]
         total += mass
-        part += mass if model.tags[lattice.states[cell]] == tag else 0.0
+        part += mass if model.tags[trellis.states[cell]] == tag else 0.0
     return part / total

@@ -1,4 +1,4 @@
-"""A batch as the tagger reads it: a row of slots, each of which may hold several spellings.
+"""A batch as a confusion network: a row of slots, each with weighted alternative spellings.
 
 A token has one slot, but `zuthun → zu tun` has two, and the second of two joined tokens has none.
 """
@@ -11,11 +11,11 @@ import numpy as np
 
 from histnorm.strings.symbols import offsets_of
 from histnorm.support.arrays import Floats, Ints
-from histnorm.taggers.hmm.lexicon import Lexicon, key_of
+from histnorm.taggers.hmm.lexicon import TagLexicon, key_of
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.tokeniser import Tokeniser
 
-# The weight of the original spelling, beside the probability that the candidates leave over.
+# The original spelling's weight is this plus 1 − Σ P(candidate).
 _ORIGINAL = 0.05
 # Candidates that are weighed for one token. More are slower, and hardly ever right.
 _MOST_CANDIDATES = 8
@@ -24,7 +24,7 @@ _FUNCTION_WORDS = 150
 
 
 @dataclass
-class Slots:
+class ConfusionNetwork:
     """Mixture `i` is `forms[offsets[i]:offsets[i + 1]]` with their `weights`, the best first."""
 
     forms: list[str]
@@ -38,17 +38,17 @@ class Slots:
     """The slot from which each token takes its tag."""
 
     @classmethod
-    def of(cls, batch: Batch, lexicon: Lexicon) -> Self:
+    def of(cls, batch: Batch, lexicon: TagLexicon) -> Self:
         types, tokens = np.arange(len(batch.types) + 1), np.arange(len(batch) + 1)
-        if batch.readings is None:
+        if not batch.has_forms:
             forms = batch.types.copy()
             return cls(forms, np.ones(len(forms)), types, batch.type_ids, tokens, tokens[:-1])
-        forms, weights, offsets, mixtures = _mix(batch, batch.readings)
+        forms, weights, offsets, mixtures = _mix(batch, batch.candidates)
         slots = cls(forms, weights, offsets, mixtures, tokens, tokens[:-1])
         slots._divide_and_join(lexicon)
         return slots
 
-    def _divide_and_join(self, lexicon: Lexicon) -> None:
+    def _divide_and_join(self, lexicon: TagLexicon) -> None:
         """A form of several words is weighed by its head. If it is the best, the rest get slots."""
         chosen = self.offsets[self.mixtures]
         sizes, heads = np.ones(len(self.forms), np.int64), np.zeros(len(self.forms), np.int64)
@@ -93,7 +93,7 @@ def _mix(batch: Batch, readings: list[Reading]) -> tuple[list[str], Floats, Ints
     return forms, weights, offsets, mixtures
 
 
-def _head(words: list[str], lexicon: Lexicon) -> int:
+def _head(words: list[str], lexicon: TagLexicon) -> int:
     """The first word that is not a function word, as in `zu tun`, or else the first: `in dem`."""
     ranks = [lexicon.ids.get(key_of(word), _FUNCTION_WORDS) for word in words]
     return next((at for at, rank in enumerate(ranks) if rank >= _FUNCTION_WORDS), 0)
