@@ -5,16 +5,19 @@ spelling alternation differs from chance in being productive: many words with th
 occur with the other. It differs from an inflection in that its pairs agree in their contexts.
 """
 
+import json
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.normalisers.proxinette.contexts import Contexts
+from histnorm.normalisers.proxinette.contexts import NeighbourCounts
 from histnorm.strings.symbols import END, START, Sequences
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import LARGEST, Floats, Ints, require, within
 
 GAP = 0
 """The number of the missing letter in an insertion or a deletion."""
@@ -23,13 +26,12 @@ _START, _END = 1, 2
 # Letters whose alternations are learnt. The tables grow with the cube of this.
 _LETTERS = 60
 
-# The log odds that an edit only respells a word, from a logistic regression on other languages.
-_BIAS, _AGREEMENT, _PRODUCTIVITY = -1.8, 5.5, 0.58
-# Affixes make an edit at either end of a word less likely to be mere spelling.
-_AT_START, _AT_END = -1.1, -1.5
-# What an edit is taken to be like before it is seen, and how much evidence that counts for.
-_USUAL_AGREEMENT, _PRIOR_VOTES = 0.4, 6
-_USUAL_PRODUCTIVITY, _PRIOR_CHANCES = 0.01, 30
+WEIGHTS = Path(__file__).with_name("alternation_weights.json")
+"""A logistic regression on `EditEvidence.features`, which `python -m histnorm.fitting` refits."""
+
+# The prior mean of each rate, and its prior strength.
+_PRIOR_AGREEMENT, _PRIOR_VOTES = 0.4, 6
+_PRIOR_PRODUCTIVITY, _PRIOR_CHANCES = 0.01, 30
 
 
 class Alternations(NamedTuple):
@@ -42,34 +44,67 @@ class Alternations(NamedTuple):
     alphabet: Ints
     costs: Floats
 
+    def check(self) -> None:
+        alphabet, costs = self
+        require(alphabet.ndim == 1, alphabet[:3].tolist() == [-1, ord(START), ord(END)])
+        require(within(alphabet[1:], 0, sys.maxunicode), within(costs, 0, LARGEST))
+        require(costs.shape == (2, *[len(alphabet) + 1] * 3))
+
     @classmethod
-    def learn(cls, words: Sequence[str], rows: Ints, contexts: Contexts) -> Self:
+    def learn(cls, evidence: "EditEvidence") -> Self:
+        """Each side costs −log σ(bias + Σ weight · feature) / 2."""
+        weights = json.loads(WEIGHTS.read_bytes())
+        terms = (weights[name] * table for name, table in evidence.features.items())
+        odds = sum(terms, weights["bias"])
+        return cls(evidence.alphabet, (np.logaddexp(0, -odds) / 2).astype(np.float32))
+
+    def encode(self, words: Sequence[str]) -> Sequences:
+        return _encode(words, self.alphabet)
+
+
+class EditEvidence(NamedTuple):
+    """What a text's minimal pairs show of each edit."""
+
+    alphabet: Ints
+    features: dict[str, Floats]
+    """Tables of the shape of `Alternations.costs`, by name."""
+    pairs: Ints
+    """Two rows, with the words of each minimal pair."""
+    edits: tuple[Ints, ...]
+    """Each pair's `l` and `r` in two rows, its `x`, and its `y`."""
+
+    @classmethod
+    def of(cls, words: Sequence[str], rows: Ints, contexts: NeighbourCounts) -> Self:
         """`rows` are the words' rows in `contexts`."""
         letters = [letter for letter, _ in Counter("".join(words)).most_common(_LETTERS)]
         alphabet = np.array([-1, *map(ord, [START, END, *letters])])
         size = len(alphabet) + 1
-        slots = _Slots.of(_encode(words, alphabet), size)
-        one, other = slots.minimal_pairs()
-        votes = np.tanh(contexts.likeness(rows[slots.words[one]], rows[slots.words[other]]) / 4)
+        sites = _EditSites.of(_encode(words, alphabet), size)
+        one, other = sites.minimal_pairs()
+        pairs = sites.words[np.stack([one, other])]
+        votes = np.tanh(contexts.log_bayes_factor(*rows[pairs]) / 4)
 
-        edits = slots.beside[:, one], slots.letters[one], slots.letters[other]
+        edits = sites.beside[:, one], sites.letters[one], sites.letters[other]
 
         def tally(weights: Floats | None = None) -> Floats:
             table = _count(edits, size, weights)
             return table + table.swapaxes(2, 3)
 
-        # An edit has as many chances as the rarer of its two letters has slots.
-        letter_slots = _count((slots.beside, slots.letters), size)
-        chances = np.minimum(letter_slots[..., :, None], letter_slots[..., None, :])
-        productivity = _share(tally(), chances, _USUAL_PRODUCTIVITY, _PRIOR_CHANCES)
-        agreement = _share(tally(votes.clip(0)), tally(abs(votes)), _USUAL_AGREEMENT, _PRIOR_VOTES)
-        odds = _BIAS + _AGREEMENT * agreement + _PRODUCTIVITY * np.log(productivity)
-        odds[0, _START] += 2 * _AT_START
-        odds[1, _END] += 2 * _AT_END
-        return cls(alphabet, (np.logaddexp(0, -odds) / 2).astype(np.float32))
-
-    def encode(self, words: Sequence[str]) -> Sequences:
-        return _encode(words, self.alphabet)
+        # An edit has as many chances as the rarer of its two letters has sites.
+        letter_sites = _count((sites.beside, sites.letters), size)
+        chances = np.minimum(letter_sites[..., :, None], letter_sites[..., None, :])
+        productivity = _share(tally(), chances, _PRIOR_PRODUCTIVITY, _PRIOR_CHANCES)
+        agreement = _share(tally(votes.clip(0)), tally(abs(votes)), _PRIOR_AGREEMENT, _PRIOR_VOTES)
+        # An edit at either end may be an affix. Only one side sees it, so there it counts twice.
+        at_start, at_end = np.zeros((2, *agreement.shape))
+        at_start[0, _START] = at_end[1, _END] = 2
+        features = {
+            "agreement": agreement,
+            "log_productivity": np.log(productivity),
+            "at_start": at_start,
+            "at_end": at_end,
+        }
+        return cls(alphabet, features, pairs, edits)
 
 
 def _count(letters: tuple[Ints, ...], size: int, weights: Floats | None = None) -> Floats:
@@ -82,9 +117,9 @@ def _count(letters: tuple[Ints, ...], size: int, weights: Floats | None = None) 
     return np.array(sides, float).reshape(2, *shape)
 
 
-def _share(part: Floats, whole: Floats, usual: float, weight: float) -> Floats:
+def _share(part: Floats, whole: Floats, prior: float, weight: float) -> Floats:
     """`part / whole` for an edit beside each letter, smoothed towards the edit's share anywhere."""
-    anywhere = (part.sum(axis=1) + weight * usual) / (whole.sum(axis=1) + weight)
+    anywhere = (part.sum(axis=1) + weight * prior) / (whole.sum(axis=1) + weight)
     share: Floats = (part + weight * anywhere[:, None]) / (whole + weight)
     return share
 
@@ -98,7 +133,7 @@ def _encode(words: Sequence[str], alphabet: Ints) -> Sequences:
     return Sequences(numbers[points], offsets)
 
 
-class _Slots(NamedTuple):
+class _EditSites(NamedTuple):
     """Every letter of every word, and every gap between two, sorted by the rest of the word."""
 
     frames: Ints
@@ -127,7 +162,7 @@ class _Slots(NamedTuple):
         return cls(frames[order], owners[left], letters[order], beside)
 
     def minimal_pairs(self) -> Ints:
-        """Two rows of slots, which have the same frame."""
+        """Two rows of sites, which have the same frame."""
         pairs, first = [], np.arange(len(self.frames))
         for distance in count(1):
             first = first[first + distance < len(self.frames)]

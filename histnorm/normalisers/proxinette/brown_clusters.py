@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array, tril
 
-from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints, require, within
 from histnorm.support.compiled import inner, kernel
 
 # Counts below this have their n · log n in a table.
@@ -26,6 +26,9 @@ class BrownClusters(NamedTuple):
     """Each word's cluster."""
     paths: list[str]
     """Each cluster's place in the binary tree."""
+
+    def check(self) -> None:
+        require(self.labels.ndim == 1, within(self.labels, 0, len(self.paths) - 1))
 
     @classmethod
     def learn(cls, counts: Ints, bigrams: csr_array, clusters: int) -> Self:
@@ -115,7 +118,7 @@ def _agglomerate(
             free += 1
         if word >= width - 1 and done < len(merges):
             _refresh(window)
-            kept, free = _cheapest(window)
+            kept, free = _best_merge(window)
             merges[done, 0], merges[done, 1] = window.leaders[kept], window.leaders[free]
             _merge(window, kept, free)
             done += 1
@@ -181,7 +184,7 @@ def _refresh(window: _Window) -> None:
 
 
 @inner
-def _cheapest(window: _Window) -> tuple[int, int]:
+def _best_merge(window: _Window) -> tuple[int, int]:
     """The slots whose merge loses least, the one with the more frequent leader first."""
     least, first, second = np.inf, 0, 0
     for s in range(len(window.sizes)):

@@ -1,4 +1,4 @@
-"""Whether two words keep the same company, judged by the clusters of their neighbours."""
+"""Whether two words occur in the same contexts, judged by the clusters of their neighbours."""
 
 from math import lgamma
 from typing import NamedTuple, Self
@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from histnorm.normalisers.proxinette.vocabulary import Vocabulary
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import LARGEST, Floats, Ints, ascending, require, within
 from histnorm.support.compiled import inner, kernel
 
-# A word weighs at most this many tokens. With more, any two scribes' spellings would differ.
+# A word's n tokens count as n / (1 + n / this). Unscaled, any two frequent words would differ.
 _MOST_TOKENS = 50
 
 
-class Contexts(NamedTuple):
+class NeighbourCounts(NamedTuple):
     """A sparse table of counts: a row for each word, and a column for each cluster on each side."""
 
     offsets: Ints
@@ -22,6 +22,13 @@ class Contexts(NamedTuple):
     counts: Floats
     prior: Floats
     """The counts that every word starts with: √columns tokens of average text on each side."""
+
+    def check(self) -> None:
+        offsets, columns, counts, prior = self
+        require(ascending(offsets), columns.ndim == prior.ndim == 1, counts.shape == columns.shape)
+        require(offsets.size > 0 and offsets[0] == 0 and offsets[-1] == len(columns) > 0)
+        require(within(columns, 0, len(prior) - 1), within(counts, 0, LARGEST))
+        require(within(prior, 0, LARGEST), prior[columns] > 0)
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, labels: Ints) -> Self:
@@ -32,7 +39,7 @@ class Contexts(NamedTuple):
         prior = table.sum(axis=0) * 2 * np.sqrt(table.shape[1]) / max(table.sum(), 1)
         return cls(table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data, prior)
 
-    def likeness(self, words: Ints, others: Ints) -> Floats:
+    def log_bayes_factor(self, words: Ints, others: Ints) -> Floats:
         """For each pair, the log odds that one distribution gave both words their neighbours."""
         odds = np.empty(len(words))
         _compare(self, words.astype(np.int64), others.astype(np.int64), odds)
@@ -40,7 +47,7 @@ class Contexts(NamedTuple):
 
 
 @kernel
-def _compare(contexts: Contexts, words: Ints, others: Ints, odds: Floats) -> None:
+def _compare(contexts: NeighbourCounts, words: Ints, others: Ints, odds: Floats) -> None:
     """The Bayes factor of two Dirichlet-multinomials, to which only shared columns contribute."""
     offsets, columns, counts, prior = contexts
     prior_tokens = prior.sum() / 2

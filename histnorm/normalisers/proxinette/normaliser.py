@@ -6,21 +6,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser, Variety
-from histnorm.normalisers.proxinette.alternations import Alternations
+from histnorm.normalisers.proxinette.alternations import Alternations, EditEvidence
 from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
-from histnorm.normalisers.proxinette.contexts import Contexts
+from histnorm.normalisers.proxinette.contexts import NeighbourCounts
 from histnorm.normalisers.proxinette.regularisers import ByPaper, Groups, TowardsKnown, WithinCorpus
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
-from histnorm.normalisers.proxinette.vocabulary import Vocabulary, key
+from histnorm.normalisers.proxinette.vocabulary import BOUNDARY, Vocabulary, key
 from histnorm.strings.trie import MISSING
-from histnorm.support.arrays import Ints
+from histnorm.support import checks
+from histnorm.support.arrays import LARGEST, Ints, require, within
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
 from histnorm.text.batch import Candidate
@@ -36,10 +38,35 @@ Text = str | Iterable[Sequence[str]]
 """Running text, whole or in parts, or sentences of words."""
 
 # Time grows with the square of the clusters, and so does memory.
-MOST_CLUSTERS = 2000
+CLUSTERS, MOST_CLUSTERS = 50, 2000
 # With fewer tokens, a text has too few minimal pairs to show its alternations.
 _AMPLE_TOKENS = 20_000
 _NGRAM, _THRESHOLD = 2, 1e-6
+
+
+class ProxinetteState(NamedTuple):
+    """What a model file holds. The paper's method has none of the last three parts."""
+
+    attested: dict[str, int]
+    words: list[str]
+    counts: Ints
+    known: dict[str, int]
+    clusters: BrownClusters
+    alternations: Alternations | None = None
+    contexts: NeighbourCounts | None = None
+    """Kept if there are `known` words."""
+    groups: Groups | None = None
+    """Kept if there are none."""
+
+    def check(self) -> None:
+        size = len(self.words)
+        require(self.words[:1] == [BOUNDARY], len(set(self.words)) == size, bool(self.attested))
+        require(self.counts.shape == self.clusters.labels.shape == (size,))
+        require(within(self.counts, 0, LARGEST))
+        require(min(chain(self.attested.values(), self.known.values())) >= 0)
+        require(bool(self.known) == (self.groups is None))
+        require((self.alternations is None) == (self.contexts is None and self.groups is None))
+        require(self.contexts is None or len(self.contexts.offsets) == size + 1)
 
 
 class ProxinetteNormaliser(Normaliser):
@@ -47,32 +74,34 @@ class ProxinetteNormaliser(Normaliser):
 
     `paper` gives the method of Barteld et al., whose parameters are `clusters`, `ngram` and
     `threshold`, and whose ties `seed` breaks. The default method uses only `clusters`.
+    A change of `paper` or `clusters` takes effect at the next `fit`.
     """
 
     method = "proxinette"
     learns_from = "text"
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {
+        "paper": checks.flag,
+        "clusters": checks.integer(1, MOST_CLUSTERS),
+        "ngram": checks.integer(1),
+        "threshold": checks.number(0, 1),
+        "seed": checks.integer(0),
+    }
 
     def __init__(
         self,
         lang: str | None = None,
         *,
         paper: bool = False,
-        clusters: int = 50,
+        clusters: int = CLUSTERS,
         ngram: int = _NGRAM,
         threshold: float = _THRESHOLD,
         seed: int = 0,
         **shared: Any,
     ) -> None:
         super().__init__(lang, **shared)
-        if not 1 <= clusters <= MOST_CLUSTERS:
-            raise HistnormError(f"clusters must be from 1 to {MOST_CLUSTERS}, not {clusters}")
-        if ngram < 1:
-            raise HistnormError(f"ngram must be at least 1, not {ngram}")
-        if not 0 <= threshold <= 1:
-            raise HistnormError(f"threshold must be from 0 to 1, not {threshold}")
         self.paper, self.clusters, self.ngram = paper, clusters, ngram
         self.threshold, self.seed = threshold, seed
-        self._learnt: State = {}
+        self._state: ProxinetteState | None = None
 
     def fit(self, text: Text, known: Text | None = None) -> Self:
         """Learn from raw text. Other words will become `known` ones, or else the commonest."""
@@ -80,38 +109,37 @@ class ProxinetteNormaliser(Normaliser):
             raise HistnormError("the paper's method needs a text of known words; add --known FILE")
         if not self.paper and (self.ngram, self.threshold) != (_NGRAM, _THRESHOLD):
             log.warning("--ngram and --threshold have an effect only with --paper")
-        known_text = [] if known is None else list(_sentences(known))
+        known_text = [] if known is None else list(_sentences("known", known))
         known_tokens = Counter(chain.from_iterable(known_text))
         if known is not None and all(is_guarded(key(token)) for token in known_tokens):
             raise HistnormError("the known text has no words")
-        vocabulary = Vocabulary.of(_sentences(text), known_text)
+        vocabulary = Vocabulary.of(_sentences("text", text), known_text)
         words, counts = vocabulary.words, vocabulary.counts
         rows = np.flatnonzero([not is_guarded(word) for word in words])
         tokens = sum(vocabulary.attested.values())
         self._check_size(len(rows), tokens)
 
         clusters = BrownClusters.learn(counts, vocabulary.bigrams, self.clusters)
-        learnt: State = {"attested": vocabulary.attested, "words": words, "counts": counts}
-        learnt |= {"known": known_tokens, "clusters": clusters._asdict()}
+        learnt = ProxinetteState(vocabulary.attested, words, counts, dict(known_tokens), clusters)
         if not self.paper:
             spellings = [words[row] for row in rows.tolist()]
-            contexts = Contexts.of(vocabulary, clusters.labels)
-            alternations = Alternations.learn(spellings, rows, contexts)
-            learnt["alternations"] = alternations._asdict()
+            contexts = NeighbourCounts.of(vocabulary, clusters.labels)
+            alternations = Alternations.learn(EditEvidence.of(spellings, rows, contexts))
             if known_tokens:
-                learnt["contexts"] = contexts._asdict()
+                learnt = learnt._replace(alternations=alternations, contexts=contexts)
             else:
-                targets = Targets(spellings, alternations)
-                learnt["groups"] = Groups.learn(targets, rows, counts[rows], contexts)._asdict()
+                groups = Groups.learn(
+                    Targets(spellings, alternations), rows, counts[rows], contexts
+                )
+                learnt = learnt._replace(alternations=alternations, groups=groups)
         self.provenance |= {"tokens": tokens, "words": len(words) - 1}
-        self.restore(learnt)
+        self._state = learnt
         return self
 
     @property
     def attested(self) -> Mapping[str, int]:
         """The tokens of the raw text, with their counts."""
-        attested: dict[str, int] = self.state()["attested"]
-        return attested
+        return self._learnt.attested
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         known, usual = self._known, self._usual
@@ -134,27 +162,19 @@ class ProxinetteNormaliser(Normaliser):
         return super().settings() | {name: getattr(self, name) for name in own}
 
     def state(self) -> State:
-        if not self._learnt:
-            raise HistnormError(
-                "proxinette needs a raw text: give a model from `histnorm train RAW -o MODEL "
-                "--method proxinette` with --model, or in Python call fit"
-            )
-        return self._learnt
+        return {name: part for name, part in self._learnt._asdict().items() if part is not None}
 
     def restore(self, state: State) -> None:
-        self._learnt = state
-        self._rows = {word: row for row, word in enumerate(state["words"])}
-        for name in "_known", "_usual", "_regulariser":
-            self.__dict__.pop(name, None)
+        self._state = rebuild(ProxinetteState, ProxinetteState._field_defaults | state)
         self.forget()
+        groups, targets = self._state.groups, len(self._targets)
+        require(targets > 0, groups is None or len(groups.heads) == targets)
 
     def export(self, folder: Path) -> list[Path]:
         """Write the clusters as Liang's `paths`: the path in the tree, the word, and its count."""
-        learnt = self.state()
-        labels, paths = BrownClusters(**learnt["clusters"])
-        rows = zip(
-            map(paths.__getitem__, labels.tolist()), learnt["words"], learnt["counts"].tolist()
-        )
+        learnt = self._learnt
+        labels, paths = learnt.clusters
+        rows = zip(map(paths.__getitem__, labels.tolist()), learnt.words, learnt.counts.tolist())
         with replacing(folder / "paths") as file:
             for path, word, count in sorted(rows, key=lambda row: row[0])[1:]:  # not the boundary
                 file.write(f"{path}\t{word}\t{count}\n".encode())
@@ -174,10 +194,23 @@ class ProxinetteNormaliser(Normaliser):
                 "more raw text of the same language helps", tokens,
             )  # fmt: skip
 
+    @property
+    def _learnt(self) -> ProxinetteState:
+        if self._state is None:
+            raise HistnormError(
+                "proxinette needs a raw text: give a model from `histnorm train RAW -o MODEL "
+                "--method proxinette` with --model, or in Python call fit"
+            )
+        return self._state
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self._learnt.words)}
+
     @cached_property
     def _known(self) -> dict[str, str]:
         """How the known text writes its words. Where it has `ſo` and `so`, both stand."""
-        known = self.state()["known"]
+        known = self._learnt.known
         return _spellings(known, key) | _spellings(known, compose)
 
     @cached_property
@@ -186,19 +219,27 @@ class ProxinetteNormaliser(Normaliser):
         return _spellings(self.attested, compose if self._known else key)
 
     @cached_property
+    def _dictionary(self) -> list[str]:
+        return [word for word in self._learnt.words if 0 < len(word) <= LONGEST_WORD]
+
+    @cached_property
+    def _targets(self) -> list[str]:
+        """The words that others may become."""
+        known = self._known
+        words = [word for word in self._dictionary if word in known] if known else self._dictionary
+        return list(filterfalse(is_guarded, words)) if self._learnt.alternations else words
+
+    @cached_property
     def _regulariser(self) -> Callable[[Sequence[str], Ints], Iterator[list[Candidate]]]:
-        learnt = self._learnt
-        usable = [word for word in learnt["words"] if 0 < len(word) <= LONGEST_WORD]
-        words = [word for word in usable if word in self._known] if self._known else usable
-        words = words if self.paper else list(filterfalse(is_guarded, words))
+        """The learnt parts decide the mode, since `paper` may have changed after `fit`."""
+        learnt, words = self._learnt, self._targets
         rows = np.array([self._rows[word] for word in words])
-        if self.paper:
-            proxinette, labels = Proxinette(words, usable, self.ngram), learnt["clusters"]["labels"]
-            return ByPaper(words, rows, proxinette, labels, self.threshold, self.seed)
-        targets = Targets(words, Alternations(**learnt["alternations"]))
-        if self._known:
-            return TowardsKnown(targets, rows, Contexts(**learnt["contexts"]))
-        return WithinCorpus(targets, rows, Groups(**learnt["groups"]))
+        if learnt.alternations and learnt.groups:
+            return WithinCorpus(Targets(words, learnt.alternations), rows, learnt.groups)
+        if learnt.alternations and learnt.contexts:
+            return TowardsKnown(Targets(words, learnt.alternations), rows, learnt.contexts)
+        proxinette = Proxinette(words, self._dictionary, self.ngram)
+        return ByPaper(words, rows, proxinette, learnt.clusters.labels, self.threshold, self.seed)
 
 
 def _spellings(counts: Mapping[str, int], key: Callable[[str], str]) -> dict[str, str]:
@@ -209,11 +250,11 @@ def _spellings(counts: Mapping[str, int], key: Callable[[str], str]) -> dict[str
     return {key(spelling): spelling for spelling, _ in reversed(lowered.most_common())}
 
 
-def _sentences(text: Text) -> Iterator[Sequence[str]]:
+def _sentences(name: str, text: Text) -> Iterator[Sequence[str]]:
     tokeniser = Tokeniser()
-    for part in [text] if isinstance(text, str) else text:
+    for part in [text] if isinstance(text, str) else checks.items(name, text, "text or sentences"):
         if isinstance(part, str):
             for passage in passages(part, tokeniser):
                 yield from raw_sentences(passage.batch)
         else:
-            yield part
+            yield checks.strings(f"each sentence of {name}", part)

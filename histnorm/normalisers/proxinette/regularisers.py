@@ -11,36 +11,36 @@ from typing import NamedTuple, Self
 import Levenshtein
 import numpy as np
 
-from histnorm.normalisers.proxinette.contexts import Contexts
+from histnorm.normalisers.proxinette.contexts import NeighbourCounts
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
 from histnorm.strings.trie import MISSING
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import LARGEST, Floats, Ints, require, within
 from histnorm.text.batch import Candidate
 
-# The paper's choice is a true variant about as often as this power of the two words' likeness.
+# The confidence of the paper's choice is the two words' Levenshtein ratio to this power.
 _RATIO_POWER = 4
 
 # The cost at which a known word is as likely as none, unless the contexts say otherwise.
 _EVEN_COST = 1.5
 # How much the contexts count beside the spelling. More reaches further, and to unrelated words.
 _CONTEXT_WEIGHT = 0.5
-# Costlier known words are not looked for, since hardly any contexts make up for it.
+# The highest edit cost that is searched, since the contexts rarely outweigh a higher one.
 _KNOWN_BUDGET = 4.5
 # Known words that are offered for one word.
 _OFFERED = 5
 
 # What one step within a corpus may cost, and a chain such as yck, ick, ik. More merges more forms.
 _STEP_BUDGET, _CHAIN_BUDGET = 0.5, 1.0
-# Contexts that overlap more than usual take up to this much off a step's cost; others add to it.
-_USUAL_OVERLAP, _MOST_REBATE = 0.6, 0.6
-# A word with this many tokens gets half of that rebate.
-_TELLING_COUNT = 5
+# A step's cost falls by discount · (overlap − usual) / (1 − usual), for the contexts' overlap.
+_USUAL_OVERLAP, _MOST_DISCOUNT = 0.6, 0.6
+# For a word with n tokens, the discount is the most discount · n / (n + this).
+_DISCOUNT_SHRINKAGE = 5
 
 
 @dataclass
 class ByPaper:
-    """The most similar known words that are in the word's cluster, in an order drawn by lot.
+    """The most similar known words that are in the word's cluster, with ties in random order.
 
     The paper has no confidence. The one given here never changes the choice.
     """
@@ -69,13 +69,15 @@ class TowardsKnown:
 
     known: Targets
     known_rows: Ints
-    contexts: Contexts
+    contexts: NeighbourCounts
 
     def __call__(self, words: Sequence[str], rows: Ints) -> Iterator[list[Candidate]]:
         sources, targets, costs = self.known.search(words, _KNOWN_BUDGET)
         scores, seen = _EVEN_COST - costs, rows[sources] != MISSING
-        likeness = self.contexts.likeness(rows[sources[seen]], self.known_rows[targets[seen]])
-        scores[seen] += _CONTEXT_WEIGHT * np.arcsinh(likeness / 2)  # damps plentiful evidence
+        evidence = self.contexts.log_bayes_factor(
+            rows[sources[seen]], self.known_rows[targets[seen]]
+        )
+        scores[seen] += _CONTEXT_WEIGHT * np.arcsinh(evidence / 2)  # grows as a logarithm
         totals = 1 + np.bincount(sources, np.exp(scores), len(words))
         shares = np.exp(scores) / totals[sources]
         order = np.lexsort((-scores, sources))
@@ -93,17 +95,21 @@ class Groups(NamedTuple):
     heads: Ints
     costs: Floats
 
+    def check(self) -> None:
+        require(self.heads.ndim == 1, self.costs.shape == self.heads.shape)
+        require(within(self.heads, 0, len(self.heads) - 1), within(self.costs, 0, LARGEST))
+
     @classmethod
-    def learn(cls, words: Targets, rows: Ints, counts: Ints, contexts: Contexts) -> Self:
+    def learn(cls, words: Targets, rows: Ints, counts: Ints, contexts: NeighbourCounts) -> Self:
         """Let each word join a more frequent one. `words` come by falling frequency."""
         numbers = np.arange(len(rows))
-        rebates = _MOST_REBATE * counts / (counts + _TELLING_COUNT)
-        sources, targets, costs = words.search(words.words, _STEP_BUDGET + rebates, numbers)
-        own = contexts.likeness(rows, rows)
-        overlaps = contexts.likeness(rows[sources], rows[targets])
+        discounts = _MOST_DISCOUNT * counts / (counts + _DISCOUNT_SHRINKAGE)
+        sources, targets, costs = words.search(words.words, _STEP_BUDGET + discounts, numbers)
+        own = contexts.log_bayes_factor(rows, rows)
+        overlaps = contexts.log_bayes_factor(rows[sources], rows[targets])
         overlaps /= np.minimum(own[sources], own[targets]).clip(1)
         excess = (overlaps.clip(max=1) - _USUAL_OVERLAP) / (1 - _USUAL_OVERLAP)
-        costs = np.maximum(costs - rebates[sources] * excess, costs / 4)
+        costs = np.maximum(costs - discounts[sources] * excess, costs / 4)
         near = costs < _STEP_BUDGET
         heads, totals = numbers.tolist(), [0.0] * len(rows)
         for source, target, cost in zip(

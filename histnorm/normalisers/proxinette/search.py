@@ -1,4 +1,4 @@
-"""The words that are the cheapest respellings of another."""
+"""The respellings of a word that have the lowest weighted edit distance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ from histnorm.support.compiled import inner, kernel
 
 # Targets kept for each word. More finds little that the contexts would prefer.
 CANDIDATES = 30
-# What an edit costs more if one letter follows it, since it may well be in an ending.
+# An edit's cost is multiplied by this if one letter follows it, since it may be in an ending.
 _IN_ENDING = 1.5
 
 
-class Matches(NamedTuple):
+class Respellings(NamedTuple):
     """Pairs of a word and a target, by their numbers. They are sorted by word, and then by cost."""
 
     sources: Ints
@@ -36,7 +36,7 @@ class Targets:
 
     def search(
         self, words: Sequence[str], budgets: float | Floats, limits: Ints | None = None
-    ) -> Matches:
+    ) -> Respellings:
         """For each word, the targets within its budget whose numbers are below its limit."""
         found = np.full((len(words), CANDIDATES), MISSING, np.int32)
         costs = np.empty(found.shape, np.float32)
@@ -44,7 +44,7 @@ class Targets:
         limits = np.full(len(words), len(self.words)) if limits is None else limits
         encoded, depth = self.alternations.encode(words), len(list(self._index.trie.levels())) + 1
         length, letters = encoded.lengths.max(initial=0), self.alternations.costs.shape[-1]
-        work = _Work(
+        work = _Buffers(
             writing=np.zeros((letters, length), np.float32),
             inserting=np.zeros((letters, length), np.float32),
             rows=np.zeros((depth, length), np.float32),
@@ -52,25 +52,25 @@ class Targets:
         )
         _search(self._index, self.alternations.costs, encoded, limits, work, found, costs)
         kept = found != MISSING
-        return Matches(kept.nonzero()[0], found[kept], costs[kept].astype(float))
+        return Respellings(kept.nonzero()[0], found[kept], costs[kept].astype(float))
 
     @cached_property
-    def _index(self) -> "_Index":
+    def _index(self) -> "_TargetTrie":
         trie, ends = Trie.build(self.alternations.encode(self.words))
         first, parents = np.full(trie.size, len(self.words)), trie.parents
         first[ends] = np.arange(len(self.words))
         for level in reversed(list(trie.levels())):
             np.minimum.at(first, parents[level], first[level].copy())
-        return _Index(trie, first)
+        return _TargetTrie(trie, first)
 
 
-class _Index(NamedTuple):
+class _TargetTrie(NamedTuple):
     trie: Trie
     first: Ints
     """For each node, the lowest number of a word below it."""
 
 
-class _Work(NamedTuple):
+class _Buffers(NamedTuple):
     writing: Floats
     """By letter and place in the word, the cost of writing that letter there. `GAP` deletes."""
     inserting: Floats
@@ -82,22 +82,22 @@ class _Work(NamedTuple):
 
 @kernel
 def _search(
-    index: _Index,
-    prices: Floats,
+    index: _TargetTrie,
+    edit_costs: Floats,
     words: Sequences,
     limits: Ints,
-    work: _Work,
+    work: _Buffers,
     found: Ints,
     costs: Floats,
 ) -> None:
     for number in range(len(limits)):
         word = words.symbols[words.offsets[number] : words.offsets[number + 1]]
-        _price(word, prices, work)
+        _tabulate_costs(word, edit_costs, work)
         _descend(index, word[:-1], limits[number], work, found[number], costs[number])
 
 
 @inner
-def _price(word: Ints, costs: Floats, work: _Work) -> None:
+def _tabulate_costs(word: Ints, costs: Floats, work: _Buffers) -> None:
     other = costs.shape[-1] - 1
     for place in range(len(word) - 1):
         left, old, right = word[max(place - 1, 0)], word[place], word[place + 1]
@@ -112,7 +112,7 @@ def _price(word: Ints, costs: Floats, work: _Work) -> None:
 
 @inner
 def _descend(
-    index: _Index, word: Ints, limit: int, work: _Work, found: Ints, costs: Floats
+    index: _TargetTrie, word: Ints, limit: int, work: _Buffers, found: Ints, costs: Floats
 ) -> None:
     """Walk the trie depth first. `rows[d, i]` is the cost of writing i letters as the node's d:
 

@@ -23,7 +23,7 @@ class Proxinette:
     """An inverted index of the `targets`, whose substrings are weighted by the `dictionary`."""
 
     def __init__(self, targets: Sequence[str], dictionary: Sequence[str], ngram: int) -> None:
-        self.ngram = ngram
+        self.ngram = min(ngram, np.iinfo(np.int32).max)  # the kernel takes a machine integer
         symbols, offsets = marked = Sequences.of(list(map(_marked, targets)))
         starts = np.arange(len(symbols))
         self._trie, _ = Trie.of_slices(symbols, starts, offsets[marked.owners + 1] - starts)

@@ -13,9 +13,9 @@ from histnorm.normalisers.proxinette.vocabulary import BOUNDARY, Vocabulary
 
 
 def random_text(seed, sentences=150):
-    lots = random.Random(seed)
+    rng = random.Random(seed)
     words, weights = list("abcdefghijklmn"), [1 / rank for rank in range(1, 15)]
-    return [lots.choices(words, weights, k=lots.randint(1, 12)) for _ in range(sentences)]
+    return [rng.choices(words, weights, k=rng.randint(1, 12)) for _ in range(sentences)]
 
 
 def information(text, clusters):

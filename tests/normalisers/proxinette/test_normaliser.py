@@ -3,11 +3,14 @@ from collections import Counter
 from itertools import chain, product
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.base import clone
 
 import histnorm
 from histnorm import HistnormError, ProxinetteNormaliser
 from histnorm.formats.corpus import read_sentences
+from histnorm.models import store
 
 ROOT = Path(__file__).parents[3]
 KNOWN, LETTER = (
@@ -23,18 +26,18 @@ MODES = {
 @pytest.fixture(scope="module")
 def invented():
     """A language whose second scribe writes `k` as `q`, and whose plural is `-n`."""
-    lots = random.Random(0)
-    stems = lots.sample(list(map("".join, product(*["bdklmprst", "aeiou"] * 2, "lrt"))), 240)
+    rng = random.Random(0)
+    stems = rng.sample(list(map("".join, product(*["bdklmprst", "aeiou"] * 2, "lrt"))), 240)
     text = []
     for _ in range(6000):
-        kind = lots.randrange(6)
-        stem, plural = lots.choice(stems[kind::6]), lots.random() < 0.5
+        kind = rng.randrange(6)
+        stem, plural = rng.choice(stems[kind::6]), rng.random() < 0.5
         words = [
             f"{'fghjvw'[kind]}{'yö'[plural]}",
             stem + "n" * plural,
             f"z{'fghjvw'[kind]}" * (1 + plural),
         ]
-        text.append([word.replace("k", "q") for word in words] if lots.random() < 0.3 else words)
+        text.append([word.replace("k", "q") for word in words] if rng.random() < 0.3 else words)
     return stems, text
 
 
@@ -201,3 +204,44 @@ def test_the_command_passes_on_the_papers_parameters(cli, write):
     )
     assert histnorm.load("model").settings().items() >= settings.items()
     assert cli("normalise", "--model", "model", input="vnde").stdout == "unde"
+
+
+SMALL = [["in", "unde", "vnde", "dat"], ["de", "unde", "dat", "in"], ["de", "vnde", "in"]] * 5
+
+
+def test_a_threshold_that_is_set_later_takes_effect():
+    model = ProxinetteNormaliser(paper=True, clusters=1).fit(SMALL, [["unde"]])
+    assert model.normalise("vnde") == "unde"
+    model.threshold = 1
+    assert model.normalise("vnde") == "vnde"
+    assert clone(model).get_params() == model.get_params()
+    with pytest.raises(HistnormError, match="threshold must be"):
+        model.threshold = 2
+
+
+@pytest.mark.parametrize("paper", [False, True])
+def test_a_change_of_mode_waits_for_the_next_fit(tmp_path, paper):
+    model = ProxinetteNormaliser(paper=paper, clusters=1).fit(SMALL, [["unde"]])
+    before = model.tokens("vnde")
+    model.set_params(paper=not paper).save(tmp_path / "model")
+    assert model.tokens("vnde") == histnorm.load(tmp_path / "model").tokens("vnde") == before
+    assert model.fit(SMALL, [["unde"]]).tokens("vnde") != before
+
+
+@pytest.mark.parametrize("text", [float("nan"), [float("nan")], [["a", None]]])
+def test_what_is_not_text_is_refused(text):
+    with pytest.raises(HistnormError, match="text must be"):
+        ProxinetteNormaliser().fit(text)
+
+
+@pytest.mark.parametrize("known", [None, [["unde"]]])
+@pytest.mark.parametrize("damage", [lambda a: a[:-1], lambda a: -1 - a, lambda a: a * np.nan])
+def test_damaged_arrays_are_refused(tmp_path, known, damage):
+    model = ProxinetteNormaliser(clusters=2).fit(SMALL, known)
+    state = model.state()
+    for part in "alternations", "contexts" if known else "groups":
+        for name, array in state[part]._asdict().items():
+            damaged = state[part]._replace(**{name: damage(array)})
+            store.write(tmp_path / "model", model.manifest(), state | {part: damaged})
+            with pytest.raises(HistnormError, match="damaged"):
+                histnorm.load(tmp_path / "model")

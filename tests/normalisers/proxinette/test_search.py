@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from histnorm.normalisers.proxinette.alternations import GAP, Alternations, _Slots
-from histnorm.normalisers.proxinette.contexts import Contexts
+from histnorm.normalisers.proxinette.alternations import GAP, Alternations, _EditSites
+from histnorm.normalisers.proxinette.contexts import NeighbourCounts
 from histnorm.normalisers.proxinette.search import _IN_ENDING, Targets
 from histnorm.normalisers.proxinette.vocabulary import Vocabulary
 from histnorm.strings.symbols import END, START
@@ -24,7 +24,7 @@ def words(letters):
     return st.lists(st.text(letters, min_size=1, max_size=5), min_size=1, max_size=12, unique=True)
 
 
-def cheapest(word, target):
+def least_cost(word, target):
     old, new = (ALTERNATIONS.encode([each]).symbols.tolist() for each in (word, target))
 
     def price(left, right, letter, written):
@@ -56,7 +56,7 @@ def test_the_search_finds_what_trying_every_target_finds(queries, targets, limit
         (source, target): cost
         for source, word in enumerate(queries)
         for target, other in enumerate(targets[:limit])
-        if (cost := cheapest(word, other)) < 3
+        if (cost := least_cost(word, other)) < 3
     }
     assert dict(zip(zip(found.sources, found.targets), found.costs)) == pytest.approx(
         expected, 1e-5
@@ -67,7 +67,7 @@ def test_the_search_finds_what_trying_every_target_finds(queries, targets, limit
 
 @given(words("abc"))
 def test_minimal_pairs_are_the_words_one_edit_apart(vocabulary):
-    slots = _Slots.of(ALTERNATIONS.encode(vocabulary), 7)
+    slots = _EditSites.of(ALTERNATIONS.encode(vocabulary), 7)
     found = {
         frozenset(vocabulary[i] for i in pair) for pair in slots.words[slots.minimal_pairs()].T
     }
@@ -78,7 +78,7 @@ def test_minimal_pairs_are_the_words_one_edit_apart(vocabulary):
 @given(st.lists(st.sampled_from("abcde"), min_size=30, max_size=60))
 def test_likeness_is_the_bayes_factor_of_one_distribution_against_two(tokens):
     vocabulary = Vocabulary.of([[*"abcde", *tokens]])
-    contexts = Contexts.of(vocabulary, np.arange(6) % 3)
+    contexts = NeighbourCounts.of(vocabulary, np.arange(6) % 3)
     table = np.zeros((6, 6))
     table[np.repeat(np.arange(6), np.diff(contexts.offsets)), contexts.columns] = contexts.counts
 
@@ -91,4 +91,6 @@ def test_likeness_is_the_bayes_factor_of_one_distribution_against_two(tokens):
         )  # fmt: skip
 
     expected = evidence(table[1] + table[2]) - evidence(table[1]) - evidence(table[2])
-    assert contexts.likeness(np.array([1]), np.array([2])) == pytest.approx([expected], abs=0.01)
+    assert contexts.log_bayes_factor(np.array([1]), np.array([2])) == pytest.approx(
+        [expected], abs=0.01
+    )
