@@ -1,20 +1,24 @@
 """Comparing normalisers on the same data."""
 
+import json
 import logging
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from importlib.metadata import version
 from itertools import chain
 from statistics import mean
 
 from histnorm import __version__
-from histnorm.evaluation.entrants import NONE, Entrant, Lessons
+from histnorm.evaluation import report, table
+from histnorm.evaluation.experiments import TaggingExperiment, TextExperiment, WordExperiment
 from histnorm.evaluation.leaks import leaks
-from histnorm.evaluation.materials import Data, Materials, Models, unused, words_of
-from histnorm.evaluation.results import Comparison, Row
+from histnorm.evaluation.materials import DataArgument, Materials, ModelArgument, unused, words_of
+from histnorm.evaluation.results import Findings, SystemResult
 from histnorm.evaluation.significance import RESAMPLES
-from histnorm.evaluation.trials import TaggingTrial, TextTrial, WordTrial
+from histnorm.evaluation.systems import NONE, System, TrainingData
 from histnorm.models import registry
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
@@ -25,24 +29,41 @@ log = logging.getLogger(__name__)
 # The libraries whose data or arithmetic can move a figure.
 _LIBRARIES = "numpy", "scikit-learn", "simplemma", "wordfreq"
 
-Trial = WordTrial | TaggingTrial | TextTrial
+Experiment = WordExperiment | TaggingExperiment | TextExperiment
+
+
+class Comparison(Findings):
+    """Printing it gives the table. Indexing it by a name gives that row."""
+
+    def __getitem__(self, name: str) -> SystemResult:
+        return {row.name: row for row in self.rows}[name]
+
+    def __str__(self) -> str:
+        return table.as_text(self)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=2)
+
+    def to_html(self) -> str:
+        """One self-contained page. It has plots if matplotlib is installed."""
+        return report.render(self)
 
 
 def compare(
-    train: Data = None,
-    test: Data = None,
+    train: DataArgument = None,
+    test: DataArgument = None,
     *,
     methods: str | Iterable[str] | None = None,
-    models: Models = None,
+    models: ModelArgument = None,
     lang: str | None = None,
     period: str | None = None,
     lexicon: PathLike | None = None,
-    modern: Data = None,
-    tagged: Data = None,
-    taggers: Models = None,
-    raw: Data = None,
-    known: Data = None,
-    text: Data = None,
+    modern: DataArgument = None,
+    tagged: DataArgument = None,
+    taggers: ModelArgument = None,
+    raw: DataArgument = None,
+    known: DataArgument = None,
+    text: DataArgument = None,
     benchmark_form: bool = False,
     curve: Iterable[int] = (),
     seed: int = 0,
@@ -54,7 +75,16 @@ def compare(
     by what they change in `text`: on all of these that are given. The other arguments are the
     options of `histnorm compare`. Data is a path, several paths, or what reading one would give.
     """
-    materials, sizes = Materials(encoding, benchmark_form), list(curve)
+    lang = checks.optional(checks.string)("lang", lang)
+    period = checks.optional(checks.string)("period", period)
+    benchmark_form = checks.flag("benchmark_form", benchmark_form)
+    seed, size = checks.integer(0)("seed", seed), checks.integer(1)
+    sizes = [size("each size of curve", n) for n in checks.items("curve", curve, "a list of sizes")]
+    if methods is not None:
+        methods = checks.strings(
+            "methods", methods.split(",") if isinstance(methods, str) else methods
+        )
+    materials = Materials(checks.string("encoding", encoding), benchmark_form)
     pairs, gold = materials.pairs("train", train), materials.pairs("test", test)
     given, tagging = materials.models("normaliser", models), materials.models("tagger", taggers)
     texts = materials.tagged(tagged, _column(tagging.values()))
@@ -63,48 +93,50 @@ def compare(
         raise HistnormError("--tagger needs --tagged, a text with gold tags")
     if not (gold or texts or documents):
         raise HistnormError("nothing to compare on; give --test, --tagged or --text")
-    if sizes and not (pairs and gold and min(sizes) > 0):
-        raise HistnormError("--curve needs --train, --test, and sizes of 1 or more")
+    if sizes and not (pairs and gold):
+        raise HistnormError("--curve needs --train and --test")
 
     more = list(chain(*materials.documents("raw", raw)))
     targets = list(chain(*materials.documents("known", known)))
     moderns = list(chain(*materials.documents("modern", modern)))
     originals = [Batch(each.originals, each.breaks) for each in (pairs, gold) if each]
-    lessons = Lessons(
+    training = TrainingData(
         {"lang": lang, "period": period, "seed": seed, "lexicon": materials.lexicon(lexicon)},
         pairs,
         raw=[*more, *originals, *map(words_of, texts.values()), *chain(*documents)],
         known=targets or ([Batch(pairs.moderns, pairs.breaks)] if pairs else []),
         modern=moderns,
     )
-    by_words = WordTrial(gold, lessons, sizes) if gold else None
-    by_text = TextTrial(documents) if documents else None
-    by_tags = TaggingTrial(texts, tagging, lessons) if texts else None
-    trials: list[Trial] = [trial for trial in (by_words, by_text, by_tags) if trial]
+    by_words = WordExperiment(gold, training, sizes) if gold else None
+    by_text = TextExperiment(documents) if documents else None
+    by_tags = TaggingExperiment(texts, tagging, training) if texts else None
+    experiments: list[Experiment] = [
+        experiment for experiment in (by_words, by_text, by_tags) if experiment
+    ]
 
     if methods is None:
         installed = registry.methods("normaliser") if pairs or more or not given else []
         names = [NONE, *installed] if gold or texts else installed
     else:
-        names = methods.split(",") if isinstance(methods, str) else list(methods)
+        names = list(methods)
     names = [name for name in map(str.strip, names) if name]
-    entrants, optional = dict[str, Entrant](), names if methods is None else []
+    systems, optional = dict[str, System](), names if methods is None else []
     for name in names:
-        with _blamed(name, optional):
-            entrants[name] = Entrant.of(name, lessons)
+        with _reporting_failure(name, optional):
+            systems[name] = System.of(name, training)
     for name, model in given.items():
         model.forget()  # answers from its cache would make it look faster
-        entrants[unused(name, entrants)] = Entrant(model)
+        systems[unused(name, systems)] = System(model)
 
     rows = []
-    for name, entrant in entrants.items():
-        with _blamed(name, optional):
-            rows.append(_judge(name, entrant, lessons, trials))
+    for name, system in systems.items():
+        with _reporting_failure(name, optional):
+            rows.append(_measure(name, system, training, experiments))
     if not rows:
         raise HistnormError("no normaliser can run on this; give --train, --model or --lang")
-    for trial in trials:
-        trial.conclude(rows, seed)
-    warnings = list(leaks(materials.inputs, entrants, tagging, gold.originals))
+    for experiment in experiments:
+        experiment.conclude(rows, seed)
+    warnings = list(leaks(materials.inputs, systems, tagging, gold.originals))
     for warning in warnings:
         log.warning("warning: %s", warning)
     return Comparison(
@@ -127,7 +159,7 @@ def compare(
 
 
 @contextmanager
-def _blamed(name: str, optional: Container[str]) -> Iterator[None]:
+def _reporting_failure(name: str, optional: Container[str]) -> Iterator[None]:
     """A method that cannot run is an error if it was asked for, and is otherwise left out."""
     try:
         yield
@@ -137,18 +169,20 @@ def _blamed(name: str, optional: Container[str]) -> Iterator[None]:
         log.warning("left out %s: %s", name, error)
 
 
-def _judge(name: str, entrant: Entrant, lessons: Lessons, trials: Sequence[Trial]) -> Row:
-    if entrant.backend:
+def _measure(
+    name: str, system: System, training: TrainingData, experiments: Sequence[Experiment]
+) -> SystemResult:
+    if system.backend:
         log.info("training %s", name)
-    if not (isinstance(trials[0], TaggingTrial) and trials[0].retrains(entrant)):
-        entrant.train(lessons)
-    row = Row(name, entrant.normaliser.method, entrant.normaliser.settings())
-    for trial in trials:
-        trial.run(entrant, row)
-    if entrant.training_seconds:
-        row.training_seconds = mean(entrant.training_seconds)
-    if entrant.seconds and row.method != NONE:
-        row.tokens_per_second = entrant.tokens / entrant.seconds
+    if not (isinstance(experiments[0], TaggingExperiment) and experiments[0].retrains(system)):
+        system.train(training)
+    row = SystemResult(name, system.normaliser.method, system.normaliser.settings())
+    for experiment in experiments:
+        experiment.run(system, row)
+    if system.training_seconds:
+        row.training_seconds = mean(system.training_seconds)
+    if system.seconds and row.method != NONE:
+        row.tokens_per_second = system.tokens / system.seconds
     return row
 
 

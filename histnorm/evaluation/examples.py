@@ -14,7 +14,7 @@ _CONTEXT = 5
 
 
 @dataclass(frozen=True)
-class Example:
+class Difference:
     word: str
     answers: dict[str, str]
     """The form or tag that each side gave the word."""
@@ -23,7 +23,7 @@ class Example:
     after: str
 
 
-def differences(words: Sequence[str], answers: Mapping[str, Sequence[str]]) -> list[Example]:
+def differences(words: Sequence[str], answers: Mapping[str, Sequence[str]]) -> list[Difference]:
     """Where two or more columns of answers most often differ."""
     first, *others = columns = list(answers.values())
     agreed = np.logical_and.reduce([equal(first, other) for other in others])
@@ -34,5 +34,5 @@ def differences(words: Sequence[str], answers: Mapping[str, Sequence[str]]) -> l
         at = places[cases.index(case)]
         before, after = words[max(at - _CONTEXT, 0) : at], words[at + 1 : at + 1 + _CONTEXT]
         given = dict(zip(answers, case[1:]))
-        examples.append(Example(case[0], given, count, " ".join(before), " ".join(after)))
+        examples.append(Difference(case[0], given, count, " ".join(before), " ".join(after)))
     return examples

@@ -2,25 +2,25 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from histnorm.evaluation.entrants import Entrant
-from histnorm.evaluation.materials import Input
+from histnorm.evaluation.materials import InputHash
+from histnorm.evaluation.systems import System
 from histnorm.models.base import Model
 
-# A model that knows this share of a test text's distinct words has seen it, if they are so many.
+# A leak is suspected if a model knows this share of a test text with so many distinct words.
 _SUSPECT_SHARE, _SUSPECT_WORDS = 0.98, 100
 
 
 def leaks(
-    inputs: Collection[Input],
-    entrants: Mapping[str, Entrant],
+    inputs: Collection[InputHash],
+    systems: Mapping[str, System],
     taggers: Mapping[str, Model],
     test_words: Collection[str],
 ) -> Iterator[str]:
-    """Hashes show the same file. What a model knows shows a text that was copied into another."""
+    """Warn where a test file has the hash of a training file, or nearly all its words are known."""
     train = {file.sha256 for file in inputs if file.role == "train"}
     learnt = [
-        (name, train if entrant.backend else _hashes(entrant.normaliser))
-        for name, entrant in entrants.items()
+        (name, train if system.backend else _hashes(system.normaliser))
+        for name, system in systems.items()
     ] + [(name, _hashes(tagger)) for name, tagger in taggers.items()]
     caught = set()
     for file in inputs:
@@ -30,7 +30,7 @@ def leaks(
             yield f"{', '.join(names)}: trained on {file.name}, so the scores on it are too good"
     words = set(test_words)
     enough = _SUSPECT_SHARE * len(words)
-    names = [name for name in entrants if len(entrants[name].known(words)) >= enough]
+    names = [name for name in systems if len(systems[name].known(words)) >= enough]
     if len(words) >= _SUSPECT_WORDS and (names := [name for name in names if name not in caught]):
         yield f"{', '.join(names)}: nearly every test word is known; was the test text trained on?"
 

@@ -16,6 +16,7 @@ from histnorm.formats.word_lists import read_lexicon
 from histnorm.models import registry
 from histnorm.models.base import Model
 from histnorm.models.catalogue import model_path
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, sha256
 from histnorm.text.batch import Batch
@@ -23,15 +24,17 @@ from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
 from histnorm.text.word_alignment import by_word
 
-Data = PathLike | Iterable[Any] | None
+DataArgument = PathLike | Iterable[Any] | None
 """A path, several paths, or what reading one would give."""
-Models = PathLike | Model | Iterable[PathLike | Model] | Mapping[str, PathLike | Model] | None
-Document = list[Batch]
+ModelArgument = (
+    PathLike | Model | Iterable[PathLike | Model] | Mapping[str, PathLike | Model] | None
+)
+Batches = list[Batch]
 Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
-class Input:
+class InputHash:
     role: str
     """The option that it was given as."""
     name: str
@@ -44,37 +47,54 @@ class Materials:
 
     encoding: str = "utf-8"
     benchmark_form: bool = False
-    inputs: list[Input] = field(default_factory=list)
+    inputs: list[InputHash] = field(default_factory=list)
 
-    def pairs(self, role: str, given: Data) -> Pairs:
-        parts = self._read(role, given, lambda path: read_pairs(path, self.encoding), by_word)
+    def pairs(self, role: str, given: DataArgument) -> Pairs:
+        parts = self._read(
+            role,
+            given,
+            lambda path: read_pairs(path, self.encoding),
+            lambda rows: by_word(
+                rows if isinstance(rows, Pairs) else checks.pairs(role, rows, "pairs of strings")
+            ),
+        )
         pairs: Pairs = sum(parts.values(), Pairs())
         return self._filled(role, parts, benchmark_form(pairs) if self.benchmark_form else pairs)
 
-    def tagged(self, given: Data, column: str | None) -> dict[str, Tagged]:
+    def tagged(self, given: DataArgument, column: str | None) -> dict[str, Tagged]:
         texts = self._read(
             "tagged", given, lambda path: read_tagged(path, column, self.encoding), Tagged.of
         )
         convert = tagged_benchmark_form if self.benchmark_form else Tagged.of
         return {name: self._filled("tagged", [name], convert(text)) for name, text in texts.items()}
 
-    def documents(self, role: str, given: Data) -> list[Document]:
+    def documents(self, role: str, given: DataArgument) -> list[Batches]:
         """Running text. Its tokens are the same for every normaliser, so that they line up."""
-        parts = self._read(role, given, self._document, lambda rows: [Batch.of(rows)])
+        parts = self._read(
+            role, given, self._document, lambda rows: [Batch.of(checks.sentences(role, rows))]
+        )
         documents = ([batch for batch in document if batch.words] for document in parts.values())
         return self._filled(role, parts, list(filter(None, documents)))
 
     def lexicon(self, path: PathLike | None) -> Mapping[str, float] | None:
+        if not isinstance(path, str | os.PathLike | None):
+            raise checks.refusal("lexicon", "a path", path)
         parts = self._read("lexicon", path, lambda path: read_lexicon(path, self.encoding), dict)
         return next(iter(parts.values()), None)
 
-    def models(self, kind: str, given: Models) -> dict[str, Any]:
+    def models(self, kind: str, given: ModelArgument) -> dict[str, Any]:
         role = "model" if kind == "normaliser" else kind
+
+        def checked(model: object) -> Model:
+            if not (isinstance(model, Model) and model.kind == kind):
+                raise checks.refusal(f"{role}s", f"{kind}s or their paths", model)
+            return model
+
         models = self._read(
             role,
             list(given.values()) if isinstance(given, Mapping) else given,
             lambda path: registry.load(path, kind),
-            lambda model: model,
+            checked,
         )
         return dict(zip(given, models.values())) if isinstance(given, Mapping) else models
 
@@ -83,7 +103,7 @@ class Materials:
     ) -> dict[str, Any]:
         """Each of the things given, by a short name: `read` from a path, or else `take`n."""
         found: dict[str, Any] = {}
-        parts = _several(given)
+        parts = _several(role, given)
         shorts = [_short(part) for part in parts if isinstance(part, str | os.PathLike)]
         for part in parts:
             if isinstance(part, str | os.PathLike):
@@ -97,10 +117,10 @@ class Materials:
                 files = getattr(data, "files", None) or {role: _digest(data)}
                 name = _short(next(iter(files)))
             found[unused(name, found)] = data
-            self.inputs += [Input(role, *file) for file in files.items()]
+            self.inputs += [InputHash(role, *file) for file in files.items()]
         return found
 
-    def _document(self, path: PathLike) -> Document:
+    def _document(self, path: PathLike) -> Batches:
         batches = read_batches(path, self.encoding)
         return [Batch(batch.words, batch.breaks, batch.gaps) for batch in batches]
 
@@ -119,12 +139,12 @@ def unused(name: str, taken: Container[str]) -> str:
     return unused(f"{name}′", taken) if name in taken else name
 
 
-def _several(given: Any) -> list[Any]:
+def _several(role: str, given: Any) -> list[Any]:
     """Tell several files, corpora or models from one corpus that is a list of its rows."""
     whole = str, os.PathLike, Pairs, Tagged, Model
     if given is None or isinstance(given, whole):
         return [] if given is None else [given]
-    parts = list(given)
+    parts = list(checks.items(role, given, "a path or a list"))
     return parts if all(isinstance(part, whole) for part in parts) else [parts]
 
 

@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from histnorm.evaluation.entrants import NONE
-from histnorm.evaluation.results import Row
+from histnorm.evaluation.results import SystemResult
 from histnorm.evaluation.significance import Estimate
+from histnorm.evaluation.systems import NONE
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000", "#e69f00", "#56b4e9"
@@ -28,14 +28,14 @@ class Plot(NamedTuple):
     svg: bytes
 
 
-def plots(rows: Sequence[Row]) -> list[Plot]:
+def plots(rows: Sequence[SystemResult]) -> list[Plot]:
     looks = zip(rows, cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES))
     styles = {row.name: {"color": c, "marker": m, "linestyle": d} for row, c, m, d in looks}
     with rc_context(_SETTINGS), warnings.catch_warnings(action="ignore"):  # the browser has fonts
         return list(_plots(rows, styles))
 
 
-def _plots(rows: Sequence[Row], styles: dict[str, Style]) -> Iterator[Plot]:
+def _plots(rows: Sequence[SystemResult], styles: dict[str, Style]) -> Iterator[Plot]:
     measures = {"Word accuracy": [row.estimate for row in rows]} | {
         f"Tagging accuracy of {tagger}": [row.tagging[tagger].estimate for row in rows]
         for tagger in rows[0].tagging
@@ -55,7 +55,7 @@ def _plots(rows: Sequence[Row], styles: dict[str, Style]) -> Iterator[Plot]:
         yield _finished(axes, "Word accuracy against training pairs", lines)
 
 
-def _point(axes: Axes, row: Row, estimate: Estimate, style: Style) -> Any:
+def _point(axes: Axes, row: SystemResult, estimate: Estimate, style: Style) -> Any:
     """A mark with its 95% interval. The baseline takes no time, so it is a line."""
     if row.method == NONE or not row.tokens_per_second:
         return axes.axhline(estimate.accuracy, color="grey", linestyle=":")

@@ -7,14 +7,14 @@ from importlib.util import find_spec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from histnorm.evaluation import table
-from histnorm.evaluation.results import Comparison
+from histnorm.evaluation.results import Findings
 
 log = logging.getLogger(__name__)
 
 _NO_PLOTS = "the report has no plots, since matplotlib is not installed (the extra [plot])"
 
 
-def render(comparison: Comparison) -> str:
+def render(comparison: Findings) -> str:
     pictures, notes = {}, list(comparison.warnings)
     if find_spec("matplotlib"):
         from histnorm.evaluation.plots import plots

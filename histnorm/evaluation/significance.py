@@ -49,12 +49,14 @@ def estimate(texts: Sequence[tuple[Flags, Sequence[int]]], seed: int = 0) -> lis
     starts = [blocks(hits.shape[1], breaks) for hits, breaks in texts]
     if min(map(len, starts)) < FEWEST_BLOCKS:
         return [Estimate(accuracy, at == best) for at, accuracy in enumerate(accuracies.tolist())]
-    drawn = np.mean([_resample(hits, at, random) for (hits, _), at in zip(texts, starts)], axis=0)
+    resampled = np.mean(
+        [_resample(hits, at, random) for (hits, _), at in zip(texts, starts)], axis=0
+    )
     gaps = accuracies[best] - accuracies
-    as_far = np.abs(drawn[:, [best]] - drawn - gaps) >= gaps - 1e-9
+    as_far = np.abs(resampled[:, [best]] - resampled - gaps) >= gaps - 1e-9
     others = [at for at in range(len(accuracies)) if at != best]
     p_values = dict(zip(others, holm((as_far.sum(axis=0)[others] + 1) / (RESAMPLES + 1))))
-    lows, highs = np.percentile(drawn, [2.5, 97.5], axis=0).tolist()
+    lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
     return [
         Estimate(accuracy, at == best, (lows[at], highs[at]), p_values.get(at))
         for at, accuracy in enumerate(accuracies.tolist())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import Levenshtein
 import numpy as np
 
+from histnorm.support import checks
 from histnorm.support.arrays import Flags
 from histnorm.support.errors import HistnormError
 
@@ -31,7 +32,9 @@ def evaluate(
     gold: Iterable[tuple[str, str]], predicted: Sequence[str], seen: Collection[str] | None = None
 ) -> WordScores:
     """Score one predicted form for each gold pair. `seen` are the originals trained on."""
-    rows = list(gold)
+    rows = checks.pairs("gold", gold, "(original, modern) pairs")
+    predicted = checks.strings("predicted", predicted)
+    seen = checks.optional(checks.strings)("seen", seen)
     if len(rows) != len(predicted):
         raise HistnormError(f"{len(rows)} gold pairs, but {len(predicted)} predicted forms")
     originals, wanted = [old for old, _ in rows], [new for _, new in rows]

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import histnorm
 
 TRAIN = [("hvad", "vad"), ("af", "av")]
@@ -42,3 +44,41 @@ def test_several_taggers_are_tested_against_the_best_of_all():
 def test_sentences_will_do_as_text():
     found = histnorm.compare(TRAIN, methods="lookup", text=[["hvad", "nu"], ["nu", "då"]])
     assert found["lookup"].tokens_changed == 25
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"train": [("af", float("nan"))]},
+        {"train": [["af", "av", "ADP"]]},
+        {"test": float("nan")},
+        {"text": [["af"], "af och"]},
+        {"raw": [["af", None]]},
+        {"tagged": [["af", "och"]]},
+        {"methods": [None]},
+        {"models": [3]},
+        {"models": histnorm.HMMTagger()},
+        {"lexicon": ["av"]},
+        {"curve": "10"},
+        {"curve": [0]},
+        {"seed": -1},
+        {"lang": 3},
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused(wrong):
+    with pytest.raises(histnorm.HistnormError, match="must be"):
+        histnorm.compare(**{"train": TRAIN, "test": TEST, "methods": "lookup"} | wrong)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (TRAIN, "va"),
+        (TRAIN, ["vad", float("nan")]),
+        (TRAIN, ["vad", "av"], "hvad"),
+        (["af", "ef"], ["av", "ev"]),
+    ],
+)
+def test_evaluate_reads_no_string_letter_by_letter(arguments):
+    with pytest.raises(histnorm.HistnormError, match="must be"):
+        histnorm.evaluate(*arguments)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from histnorm.evaluation.materials import Document
+from histnorm.evaluation.materials import Batches
 from histnorm.models import registry
 from histnorm.models.base import parameters
 from histnorm.normalisers.base import Normaliser, Variety
@@ -34,16 +34,16 @@ class Unchanged(Normaliser):
 
 
 @dataclass
-class Lessons:
-    """All that there is to learn from. Each backend takes what it has parameters for."""
+class TrainingData:
+    """The settings and the data of a comparison. Each backend takes what it has parameters for."""
 
     settings: Mapping[str, object]
     pairs: Pairs
-    raw: Document
-    known: Document
-    modern: Document
+    raw: Batches
+    known: Batches
+    modern: Batches
 
-    def teach(self, normaliser: Any, limit: int | None = None) -> float:
+    def fit(self, normaliser: Any, limit: int | None = None) -> float:
         """Fit on the first `limit` pairs or sentences. Returns the CPU seconds that it took."""
         texts = {"known": self.known, "modern": self.modern}
         more = {name: _sentences(text)[:limit] for name, text in texts.items() if text}
@@ -61,8 +61,8 @@ class Lessons:
 
 
 @dataclass
-class Entrant:
-    """A normaliser, with the CPU time that it has used."""
+class System:
+    """A normaliser under comparison, with the CPU time that it has used."""
 
     normaliser: Normaliser
     backend: Callable[..., Normaliser] | None = None
@@ -72,38 +72,38 @@ class Entrant:
     tokens: int = 0
 
     @classmethod
-    def of(cls, name: str, lessons: Lessons) -> "Entrant":
+    def of(cls, name: str, training: TrainingData) -> "System":
         """`METHOD`, `METHOD:paper` or `METHOD:untrained`, not yet trained."""
         method, _, variant = name.partition(":")
         backend = Unchanged if method == NONE else registry.find("normaliser", method)
-        settings = _accepted(backend, lessons.settings)
+        settings = _accepted(backend, training.settings)
         if variant == "paper" and "paper" in parameters(backend):
             settings["paper"] = True
         elif variant not in ("", "untrained"):
             raise HistnormError(f"{method} has no such variant")
-        has_data = lessons.pairs or backend.learns_from == "text"
+        has_data = training.pairs or backend.learns_from == "text"
         trains = has_data and variant != "untrained" and backend.fit is not Normaliser.fit
         return cls(backend(**settings), (lambda: backend(**settings)) if trains else None)
 
-    def train(self, lessons: Lessons) -> None:
+    def train(self, training: TrainingData) -> None:
         if not self.backend:
             return
         if not self.training_seconds:
             with quietly(), suppress(HistnormError):  # so little data may be refused
-                lessons.teach(self.backend(), _WARM_UP)
+                training.fit(self.backend(), _WARM_UP)
         self.normaliser = self.backend()
-        self.training_seconds.append(lessons.teach(self.normaliser))
+        self.training_seconds.append(training.fit(self.normaliser))
 
     def known(self, words: Iterable[str]) -> list[str]:
         """The distinct words among these that the normaliser has learnt."""
         return [word for word in set(words) if self.normaliser.knows(compose(word))]
 
-    def annotated(self, document: Document) -> Document:
+    def annotated(self, document: Batches) -> Batches:
         """A copy of the document with this normaliser's readings."""
         batches = list(map(replace, document))
         variety = self.normaliser.variety_of(batches[0])
-        strange = [word[::-1] + word[:2] for word in batches[0].words[:_WARM_UP]]
-        self.normaliser.annotate(Batch(strange), variety)
+        unseen = [word[::-1] + word[:2] for word in batches[0].words[:_WARM_UP]]
+        self.normaliser.annotate(Batch(unseen), variety)
         start = time.process_time()
         for batch in batches:
             self.normaliser.annotate(batch, variety)
@@ -124,7 +124,7 @@ def quietly() -> Iterator[None]:
         log.setLevel(level)
 
 
-def _sentences(document: Document) -> list[list[str]]:
+def _sentences(document: Batches) -> list[list[str]]:
     return list(chain.from_iterable(map(raw_sentences, document)))
 
 

@@ -1,6 +1,6 @@
 """The three ways to judge normalisers: on gold pairs, by tagging, and on text with no gold.
 
-A trial `run`s each entrant in turn, and then `conclude`s with what takes all their answers.
+An experiment's `run` measures one system. Its `conclude` adds the figures that compare them all.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,11 +10,11 @@ from itertools import chain, compress
 import numpy as np
 
 from histnorm.evaluation.calibration import expected_calibration_error
-from histnorm.evaluation.entrants import NONE, Entrant, Lessons, quietly
-from histnorm.evaluation.examples import Example, differences
-from histnorm.evaluation.materials import Document, words_of
-from histnorm.evaluation.results import Row, Tagging
+from histnorm.evaluation.examples import Difference, differences
+from histnorm.evaluation.materials import Batches, words_of
+from histnorm.evaluation.results import SystemResult, TaggerResult
 from histnorm.evaluation.significance import estimate
+from histnorm.evaluation.systems import NONE, System, TrainingData, quietly
 from histnorm.evaluation.words import equal, evaluate, percent
 from histnorm.models import registry
 from histnorm.support.arrays import Flags
@@ -26,50 +26,50 @@ from histnorm.text.tagged import Tagged
 
 
 @dataclass
-class WordTrial:
+class WordExperiment:
     gold: Pairs
-    lessons: Lessons
+    training: TrainingData
     curve: Sequence[int]
     _hits: dict[str, Flags] = field(default_factory=dict)
 
-    def run(self, entrant: Entrant, row: Row) -> None:
-        gold, batch = self.gold, self._answers(entrant)
+    def run(self, system: System, row: SystemResult) -> None:
+        gold, batch = self.gold, self._answers(system)
         forms = batch.norms
-        seen = self.lessons.pairs.originals or entrant.known(gold.originals) or None
+        seen = self.training.pairs.originals or system.known(gold.originals) or None
         self._hits[row.name] = hits = equal(gold.moderns, forms)
         row.words = evaluate(gold, forms, seen)
         row.errors = differences(gold.originals, {"gold": gold.moderns, "given": forms})
         if row.method != NONE:
             row.calibration_error = expected_calibration_error(batch.confidences, hits)
-        if self.curve and entrant.backend and entrant.normaliser.learns_from == "pairs":
-            total = len(self.lessons.pairs)
-            row.curve = {n: self._after(n, entrant) for n in sorted(set(self.curve)) if n < total}
+        if self.curve and system.backend and system.normaliser.learns_from == "pairs":
+            total = len(self.training.pairs)
+            row.curve = {n: self._after(n, system) for n in sorted(set(self.curve)) if n < total}
             row.curve[total] = 100 * float(hits.mean())
 
-    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+    def conclude(self, rows: Sequence[SystemResult], seed: int) -> None:
         hits = np.array([self._hits[row.name] for row in rows])
         for row, found in zip(rows, estimate([(hits, self.gold.breaks)], seed)):
             row.estimate = found
 
-    def _answers(self, entrant: Entrant) -> Batch:
-        return entrant.annotated([Batch(self.gold.originals, self.gold.breaks)])[0]
+    def _answers(self, system: System) -> Batch:
+        return system.annotated([Batch(self.gold.originals, self.gold.breaks)])[0]
 
-    def _after(self, pairs: int, entrant: Entrant) -> float:
-        """The accuracy of the entrant's method when trained on the first so many pairs."""
-        assert entrant.backend
-        pupil = Entrant(entrant.backend())
-        pupil.normaliser.lang = entrant.normaliser.lang  # a few pairs might not show it
+    def _after(self, pairs: int, system: System) -> float:
+        """The accuracy of the system's method when trained on the first so many pairs."""
+        assert system.backend
+        smaller = System(system.backend())
+        smaller.normaliser.lang = system.normaliser.lang  # a few pairs might not show it
         with quietly():
-            replace(self.lessons, pairs=self.lessons.pairs[:pairs]).teach(pupil.normaliser)
-        return 100 * float(equal(self.gold.moderns, self._answers(pupil).norms).mean())
+            replace(self.training, pairs=self.training.pairs[:pairs]).fit(smaller.normaliser)
+        return 100 * float(equal(self.gold.moderns, self._answers(smaller).norms).mean())
 
 
 @dataclass
-class TaggedText:
+class TaggingTask:
     name: str
     gold: Tagged
     taggers: Mapping[str, Tagger]
-    known: Document = field(default_factory=list)
+    known: Batches = field(default_factory=list)
     """The words that the tagger was trained on, if that was done here."""
 
     @property
@@ -77,32 +77,32 @@ class TaggedText:
         return words_of(self.gold)
 
 
-class TaggingTrial:
+class TaggingExperiment:
     """With no `taggers`, each text is tagged by an `hmm` that is trained on the others."""
 
     def __init__(
-        self, texts: Mapping[str, Tagged], taggers: Mapping[str, Tagger], lessons: Lessons
+        self, texts: Mapping[str, Tagged], taggers: Mapping[str, Tagger], training: TrainingData
     ) -> None:
         if not taggers and len(texts) < 2:
             raise HistnormError("--tagged needs a --tagger, or a second text to train one on")
-        self._lessons = lessons
-        self._sets_targets = not (taggers or lessons.known)
+        self._training = training
+        self._sets_targets = not (taggers or training.known)
         self._texts = [
-            TaggedText(name, gold, taggers) if taggers else _held_out(name, texts)
+            TaggingTask(name, gold, taggers) if taggers else _held_out(name, texts)
             for name, gold in texts.items()
         ]
         self._tags: dict[tuple[str, str, str], list[str]] = {}
 
-    def run(self, entrant: Entrant, row: Row) -> None:
+    def run(self, system: System, row: SystemResult) -> None:
         for text in self._texts:
-            if self.retrains(entrant):
-                entrant.train(replace(self._lessons, known=text.known))
-            batch = text.batch if row.method == NONE else entrant.annotated([text.batch])[0]
+            if self.retrains(system):
+                system.train(replace(self._training, known=text.known))
+            batch = text.batch if row.method == NONE else system.annotated([text.batch])[0]
             for name, tagger in text.taggers.items():
                 tagger.annotate(tagged := replace(batch))
                 self._tags[row.name, name, text.name] = tagged.tags or []
 
-    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+    def conclude(self, rows: Sequence[SystemResult], seed: int) -> None:
         """Every normaliser with every tagger is one system, and is tested against the best."""
         texts = self._texts
         systems = [(row, tagger) for row in rows for tagger in texts[0].taggers]
@@ -114,21 +114,21 @@ class TaggingTrial:
         for at, (row, tagger) in enumerate(systems):
             by_text = {text.name: 100 * float(each[at].mean()) for text, each in zip(texts, hits)}
             answers = {"gold": [*chain(*gold)], "given": [*chain(*tags[at])]}
-            row.tagging[tagger] = Tagging(estimates[at], by_text, differences(words, answers))
+            row.tagging[tagger] = TaggerResult(estimates[at], by_text, differences(words, answers))
 
-    def retrains(self, entrant: Entrant) -> bool:
-        """Whether the entrant learns anew for each text, to aim at the words of its tagger."""
-        return self._sets_targets and entrant.normaliser.learns_from == "text"
+    def retrains(self, system: System) -> bool:
+        """Whether the system learns anew for each text, to aim at the words of its tagger."""
+        return self._sets_targets and system.normaliser.learns_from == "text"
 
 
-class TextTrial:
-    def __init__(self, documents: Sequence[Document]) -> None:
+class TextExperiment:
+    def __init__(self, documents: Sequence[Batches]) -> None:
         self._documents = documents
         self._words = [word for batch in chain(*documents) for word in batch.words]
         self._forms: dict[str, list[str]] = {}
 
-    def run(self, entrant: Entrant, row: Row) -> None:
-        batches = chain.from_iterable(map(entrant.annotated, self._documents))
+    def run(self, system: System, row: SystemResult) -> None:
+        batches = chain.from_iterable(map(system.annotated, self._documents))
         forms = list(chain.from_iterable(batch.norms for batch in batches))
         changed = ~equal(self._words, forms)
         row.tokens_changed = percent(changed)
@@ -136,7 +136,7 @@ class TextTrial:
         if row.method != NONE:
             self._forms[row.name] = forms
 
-    def conclude(self, rows: Sequence[Row], seed: int) -> None:
+    def conclude(self, rows: Sequence[SystemResult], seed: int) -> None:
         for row in rows:
             if (own := self._forms.get(row.name)) and len(self._forms) > 1:
                 row.disagreement = {
@@ -144,11 +144,11 @@ class TextTrial:
                     for name, forms in self._forms.items()
                 }
 
-    def disagreements(self) -> list[Example]:
+    def disagreements(self) -> list[Difference]:
         return differences(self._words, self._forms) if len(self._forms) > 1 else []
 
 
-def _held_out(name: str, texts: Mapping[str, Tagged]) -> TaggedText:
+def _held_out(name: str, texts: Mapping[str, Tagged]) -> TaggingTask:
     others = sum((text for other, text in texts.items() if other != name), Tagged())
     tagger = registry.find("tagger", "hmm")().fit(others)
-    return TaggedText(name, texts[name], {"hmm": tagger}, [words_of(others)])
+    return TaggingTask(name, texts[name], {"hmm": tagger}, [words_of(others)])
