@@ -18,12 +18,16 @@ from histnorm.strings.aligner import Alignment, align
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import END, START, Sequences
+from histnorm.support import checks
+from histnorm.support.arrays import numbering, require
 from histnorm.support.memo import Memo
 from histnorm.taggers.hmm.lexicon import key_of
+from histnorm.taggers.punctuation import abbreviations_in, has_virgules, virgule_tag
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.case import copy_case
 from histnorm.text.folding import compose, fold
 from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
 from histnorm.text.sentences import shorten
 from histnorm.text.tagged import Sentence, Tagged
 
@@ -32,7 +36,8 @@ __all__ = [
     "Alignment", "Batch", "Cased", "Edit", "Lexicon", "Memo", "NgramModel", "Pairs", "Profile",
     "Reading", "Sentence", "Sequences", "Speller", "State", "Tagged", "TrainedNormaliser",
     "Variety",
-    "align", "builtin_code", "builtin_lexicon", "compose", "copy_case", "detect_language", "fold",
-    "frequencies", "key_of", "learn_profile", "lemmas", "load_profile", "prefer", "read_state",
-    "rebuild", "shorten", "word_pairs", "write_state",
+    "abbreviations_in", "align", "builtin_code", "builtin_lexicon", "checks", "compose",
+    "copy_case", "detect_language", "even_sample", "fold", "frequencies", "has_virgules", "key_of",
+    "learn_profile", "lemmas", "load_profile", "numbering", "prefer", "read_state", "rebuild",
+    "require", "shorten", "virgule_tag", "word_pairs", "write_state",
 ]  # fmt: skip

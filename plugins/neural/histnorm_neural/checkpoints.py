@@ -17,7 +17,7 @@ from histnorm.toolkit import State, read_state, write_state
 log = logging.getLogger("histnorm.neural")
 
 
-class Progress(NamedTuple):
+class TrainingProgress(NamedTuple):
     step: int
     best_step: int
     error: float
@@ -32,7 +32,9 @@ class Checkpoint:
     path: str | os.PathLike[str] | None
     fingerprint: str
 
-    def save(self, network: nn.Module, optimiser: torch.optim.Optimizer, at: Progress) -> None:
+    def save(
+        self, network: nn.Module, optimiser: torch.optim.Optimizer, at: TrainingProgress
+    ) -> None:
         if self.path is None:
             return
         moments = optimiser.state_dict()["state"]
@@ -45,17 +47,19 @@ class Checkpoint:
         manifest = {"kind": "training checkpoint", "method": "neural", "step": at.step}
         write_state(self.path, manifest, state, compress=False)
 
-    def resume(self, network: nn.Module, optimiser: torch.optim.Optimizer) -> Progress:
+    def resume(self, network: nn.Module, optimiser: torch.optim.Optimizer) -> TrainingProgress:
         """Put the network and the optimiser where the same training was interrupted."""
         state = self._read()
         if state is None:
-            start = Progress(0, 0, inf, {})
+            start = TrainingProgress(0, 0, inf, {})
             self.save(network, optimiser, start)  # an unwritable path is told now, not later
             return start
         network.load_state_dict(tensors(state["weights"]))
         moments = {int(index): tensors(each) for index, each in state["moments"].items()}
         optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-        at = Progress(**state["progress"] | {"weights": tensors(state["progress"]["weights"])})
+        at = TrainingProgress(
+            **state["progress"] | {"weights": tensors(state["progress"]["weights"])}
+        )
         log.info("resuming after step %d, from %s", at.step, self.path)
         return at
 

@@ -16,6 +16,12 @@ def choose_device(name: str | None) -> torch.device:
     return torch.device(name or present[0])
 
 
+def check_device(setting: str, name: str | None) -> str | None:
+    """The check of a setting that names a device."""
+    choose_device(name)
+    return name
+
+
 def full_precision() -> AbstractContextManager[object]:
     """cuDNN rounds recurrent layers to TF32, which would let a batch's shape tip a close tag."""
     return torch.backends.cudnn.flags(enabled=True, allow_tf32=False)

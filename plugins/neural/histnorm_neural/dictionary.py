@@ -10,37 +10,37 @@ import numpy as np
 from histnorm.toolkit import Tagged, fold, frequencies, lemmas
 from histnorm_neural.spelling import skeleton
 
-Dictionary = dict[str, int]
+LikelyTags = dict[str, int]
 """For a word, or `ALIKE` and a skeleton: `tags * likeliest tag + next likeliest tag`."""
 
 ALIKE = "\t"
 
-# The commonest words. More knows rarer ones, and makes a larger model.
+# How many of the commonest words are listed. More covers rarer ones, and makes a larger model.
 _WORDS = 120_000
 # A second tag is listed if it has this share of the first one's probability.
 _RIVAL_SHARE = 0.25
 # Frequent words belong to closed classes, which say little about the words that are missing.
-_MOST_SIGHTINGS = 20
+_MOST_COUNT = 20
 _LEAST_WORDS_A_TAG = 3
 _LONGEST_ENDING = 4
 
 
-def build_dictionary(lang: str | None, tagged: Tagged, tagset: Sequence[str]) -> Dictionary:
+def build_dictionary(lang: str | None, tagged: Tagged, tagset: Sequence[str]) -> LikelyTags:
     """Learn from the treebank which tags go with which paradigms, and apply that to a word list."""
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
     if lang is None:
         return {}
-    often, paradigms = frequencies(lang), _Paradigms(lemmas(lang))
+    frequency, paradigms = frequencies(lang), _Paradigms(lemmas(lang))
     counts = Counter(zip(map(fold, tagged.words), tagged.tags))
-    examples = [pair for pair, n in counts.items() if n <= _MOST_SIGHTINGS and pair[0] in paradigms]
+    examples = [pair for pair, n in counts.items() if n <= _MOST_COUNT and pair[0] in paradigms]
     variety = Counter(tag for _, tag in examples)
     examples = [pair for pair in examples if variety[pair[1]] >= _LEAST_WORDS_A_TAG]
     if len({tag for _, tag in examples}) < 2:
         return {}
-    forms = (form for form in paradigms.forms if form.casefold() in often)
-    words = sorted(forms, key=lambda form: -often[form.casefold()])[:_WORDS]
+    forms = (form for form in paradigms.forms if form.casefold() in frequency)
+    words = sorted(forms, key=lambda form: -frequency[form.casefold()])[:_WORDS]
     vectoriser = DictVectorizer(dtype=np.float32)
     guesser = LogisticRegression(C=0.5, max_iter=300).fit(
         vectoriser.fit_transform(paradigms.describe(word) for word, _ in examples),
@@ -50,7 +50,9 @@ def build_dictionary(lang: str | None, tagged: Tagged, tagset: Sequence[str]) ->
 
     skeletons, owners = np.unique([ALIKE + skeleton(word) for word in words], return_inverse=True)
     shared = np.zeros((len(skeletons), odds.shape[1]), np.float32)
-    np.add.at(shared, owners, odds * np.array([[often[word.casefold()]] for word in words], "f"))
+    np.add.at(
+        shared, owners, odds * np.array([[frequency[word.casefold()]] for word in words], "f")
+    )
     first, second = guesser.classes_[np.hstack([_two_best(odds), _two_best(shared)])]
     return dict(zip(words + skeletons.tolist(), (first * len(tagset) + second).tolist()))
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from histnorm.toolkit import Batch, Sequences, State
-from histnorm_neural.segments import Words
+from histnorm_neural.chunks import ChunkSide
 
 Spans = Sequence[tuple[int, int]]
 
@@ -19,7 +19,7 @@ _LONGEST_WORD = 40
 
 
 class Network(nn.Module):
-    """Maps segments of words to one row of tag scores for each word."""
+    """Maps chunks of words to one row of tag scores for each word."""
 
     def __init__(self, alphabet: str) -> None:
         super().__init__()
@@ -28,7 +28,7 @@ class Network(nn.Module):
         self._letters[list(map(ord, alphabet))] = np.arange(1, len(alphabet) + 1)
 
     @abstractmethod
-    def forward(self, segments: Sequence[Words]) -> Tensor: ...
+    def forward(self, chunks: Sequence[ChunkSide]) -> Tensor: ...
 
     @abstractmethod
     def blueprint(self) -> State:

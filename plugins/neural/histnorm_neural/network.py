@@ -1,8 +1,7 @@
 """The default network: a vector for each distinct word, and then an LSTM over the words."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -10,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding, embedding_bag
 
-from histnorm.toolkit import END, START, Batch, State, key_of
-from histnorm_neural.dictionary import ALIKE, Dictionary
+from histnorm.toolkit import END, START, Batch, State, key_of, numbering
+from histnorm_neural.chunks import ChunkSide
+from histnorm_neural.dictionary import ALIKE, LikelyTags
 from histnorm_neural.layers import Bidirectional, Network, Spans, clip
-from histnorm_neural.segments import Words
 from histnorm_neural.spelling import letters, skeleton
 
 # Sizes: larger is a little more accurate, and slower in proportion.
@@ -30,7 +29,7 @@ _GAP = "\0"
 class WordNetwork(Network):
     """A word is its letters, its affixes and what the dictionary says of it."""
 
-    def __init__(self, alphabet: str, n_tags: int, dictionary: Dictionary) -> None:
+    def __init__(self, alphabet: str, n_tags: int, dictionary: LikelyTags) -> None:
         super().__init__(alphabet)
         self.dictionary, self.n_tags = dictionary, n_tags
         self.characters = nn.Embedding(len(alphabet) + 1, _LETTER, padding_idx=0)
@@ -48,10 +47,10 @@ class WordNetwork(Network):
         self.shortcut = nn.Linear(_WORD, 2 * _CONTEXT)
         self.output = nn.Linear(2 * _CONTEXT, n_tags)
 
-    def forward(self, segments: Sequence[Words]) -> Tensor:
-        ids: dict[str, int] = defaultdict(count().__next__)
-        tokens = self.indices(list(map(ids.__getitem__, chain.from_iterable(segments))))
-        return self.in_context(embedding(tokens, self.embed(list(ids))), list(map(len, segments)))
+    def forward(self, chunks: Sequence[ChunkSide]) -> Tensor:
+        ids = numbering()
+        tokens = self.indices(list(map(ids.__getitem__, chain.from_iterable(chunks))))
+        return self.in_context(embedding(tokens, self.embed(list(ids))), list(map(len, chunks)))
 
     def reader(self, batch: Batch) -> Callable[[Spans], Tensor]:
         starts = range(0, len(batch.types), _TYPES_AT_A_TIME)
@@ -63,20 +62,20 @@ class WordNetwork(Network):
 
         return read
 
-    def embed(self, words: Words) -> Tensor:
+    def embed(self, words: ChunkSide) -> Tensor:
         keys = [key_of(clip(word)) for word in words]
         skeletons = list(map(skeleton, keys))
-        features = self._some(self.features, list(map(_features, keys, skeletons)))
-        classes = self._some(self.classes, list(map(self._classes, words, keys, skeletons)))
+        features = self._sum_rows(self.features, list(map(_features, keys, skeletons)))
+        classes = self._sum_rows(self.classes, list(map(self._classes, words, keys, skeletons)))
         read = torch.cat([self._read(keys), features], 1)
         vectors: Tensor = self.level(self.word(read) + classes)
         return vectors
 
     def in_context(self, vectors: Tensor, lengths: Sequence[int]) -> Tensor:
-        grid, states = self.grid(lengths), self._thin(vectors)
+        grid, states = self.grid(lengths), self._dropout(vectors)
         total = self.shortcut(states)
         for layer in self.layers:
-            states = self._thin(layer(states, grid))
+            states = self._dropout(layer(states, grid))
             total = total + states
         scores: Tensor = self.output(total)
         return scores
@@ -84,8 +83,8 @@ class WordNetwork(Network):
     def blueprint(self) -> State:
         return {"alphabet": self.alphabet, "n_tags": self.n_tags, "dictionary": self.dictionary}
 
-    def _read(self, keys: Words) -> Tensor:
-        """Each filter's highest answer to any window of letters in the word."""
+    def _read(self, keys: ChunkSide) -> Tensor:
+        """A convolution over the word's letters, with max pooling."""
         text = self.spell([marked(key) for key in keys])
         counts = text.lengths - _WINDOW + 1
         firsts = counts.cumsum() - counts
@@ -103,13 +102,13 @@ class WordNetwork(Network):
         case = word[:1].isupper() + 2 * word[1:].isupper()
         return [place * size + row for place, row in enumerate([*rows, case])]
 
-    def _some(self, table: nn.Embedding, rows: list[list[int]]) -> Tensor:
+    def _sum_rows(self, table: nn.Embedding, rows: list[list[int]]) -> Tensor:
         """The sum of each word's rows of a table."""
         ids = self.indices(rows)
         kept = dropout(torch.ones(ids.shape, device=ids.device), _FEATURE_DROPOUT, self.training)
         return torch.sum(table(ids) * kept[..., None], 1)
 
-    def _thin(self, states: Tensor) -> Tensor:
+    def _dropout(self, states: Tensor) -> Tensor:
         return dropout(states, _DROPOUT, self.training)
 
 

@@ -6,20 +6,20 @@ from math import ceil, exp, sqrt
 from random import Random
 
 from histnorm.toolkit import END, START, Pairs, align, copy_case, fold, key_of, load_profile
-from histnorm_neural.segments import Words
+from histnorm_neural.chunks import ChunkSide
 
-# The share of segments that stay modern, so that the tagger can still read those.
+# The share of chunks that stay modern, so that the tagger can still read those.
 _MODERN_SHARE = 0.15
-# How often a word that the pairs have gets one of its attested spellings, not an invented one.
+# How frequency a word that the pairs have gets one of its attested spellings, not an invented one.
 _ATTESTED_SHARE = 0.7
-# The most that a segment has of edits that the pairs do not show. More suits other periods.
+# The most that a chunk has of edits that the pairs do not show. More suits other periods.
 _MOST_NOISE = 0.35
-# The shares of segments that have no capitals, and that have them at random.
+# The shares of chunks that have no capitals, and that have them at random.
 _UNCASED_SHARE, _MISCASED_SHARE = 0.1, 0.3
 _MOST_MISCASED = 0.25
-# Sightings at which a letter's context is trusted half the time.
+# A context with count n is used with probability n / (n + this); otherwise a shorter one is.
 _CONTEXT_PRIOR = 3
-# The generic profile makes rare letters cheap, which does not make them common.
+# A floor on the generic profile's costs. Its low costs for rare letters would make them frequent.
 _LEAST_COST = 3.0
 _SLIP_SHARE = 0.25
 
@@ -38,50 +38,50 @@ class Respeller:
             if edit.new or edit.old.isascii():  # not a Cyrillic or combining sign from nothing
                 self._habits[edit.new].append((edit.old, exp(-max(edit.cost, _LEAST_COST))))
 
-    def age(self, words: Words, lots: Random) -> Words:
-        """A modern segment as some scribe might have written it."""
-        if lots.random() < _MODERN_SHARE:
+    def age(self, words: ChunkSide, rng: Random) -> ChunkSide:
+        """A modern chunk as some scribe might have written it."""
+        if rng.random() < _MODERN_SHARE:
             return words
-        share = min(1, 0.2 + 1.2 * lots.random())
-        aged = [self._imitate(word, lots) if lots.random() < share else word for word in words]
-        return self.vary(aged, lots)
+        share = min(1, 0.2 + 1.2 * rng.random())
+        aged = [self._imitate(word, rng) if rng.random() < share else word for word in words]
+        return self.vary(aged, rng)
 
-    def vary(self, words: Words, lots: Random) -> Words:
-        """A segment with some changes of spelling and of case that no pair has shown."""
-        noise, casing = _MOST_NOISE * lots.random(), lots.random()
-        words = [self._disturb(word, lots) if lots.random() < noise else word for word in words]
+    def vary(self, words: ChunkSide, rng: Random) -> ChunkSide:
+        """A chunk with some changes of spelling and of case that no pair has shown."""
+        noise, casing = _MOST_NOISE * rng.random(), rng.random()
+        words = [self._disturb(word, rng) if rng.random() < noise else word for word in words]
         if casing < _UNCASED_SHARE:
             return [word.lower() for word in words]
         if casing < _UNCASED_SHARE + _MISCASED_SHARE:
-            share = _MOST_MISCASED * lots.random()
-            return [_recase(word) if lots.random() < share else word for word in words]
+            share = _MOST_MISCASED * rng.random()
+            return [_recase(word) if rng.random() < share else word for word in words]
         return words
 
-    def _imitate(self, word: str, lots: Random) -> str:
+    def _imitate(self, word: str, rng: Random) -> str:
         key = fold(word)
-        if key in self._attested and lots.random() < _ATTESTED_SHARE:
-            return copy_case(word, lots.choice(self._attested[key]))
+        if key in self._attested and rng.random() < _ATTESTED_SHARE:
+            return copy_case(word, rng.choice(self._attested[key]))
         if not key.isalpha():
             return word
         marked = START + key + END
-        old = "".join(self._write(marked[at : at + 3], lots) for at in range(len(key)))
+        old = "".join(self._write(marked[at : at + 3], rng) for at in range(len(key)))
         return copy_case(word, old or key)
 
-    def _write(self, trigram: str, lots: Random) -> str:
+    def _write(self, trigram: str, rng: Random) -> str:
         """An old spelling of the middle letter, from a context as wide as the pairs bear out."""
-        for context in trigram, lots.choice(_halves(trigram)), trigram[1]:
+        for context in trigram, rng.choice(_halves(trigram)), trigram[1]:
             seen = self._written.get(context, ())
-            if (drawn := lots.randrange(len(seen) + _CONTEXT_PRIOR)) < len(seen):
+            if (drawn := rng.randrange(len(seen) + _CONTEXT_PRIOR)) < len(seen):
                 return seen[drawn]
         return trigram[1]
 
-    def _disturb(self, word: str, lots: Random) -> str:
+    def _disturb(self, word: str, rng: Random) -> str:
         key = key_of(word)
         if not key.isalpha() or len(key) < 2:
             return word
-        if len(key) > 3 and lots.random() < _SLIP_SHARE:
-            at = lots.randrange(len(key))
-            slip = lots.choice(["", key[at] * 2, lots.choice(key), key[at] + lots.choice(key)])
+        if len(key) > 3 and rng.random() < _SLIP_SHARE:
+            at = rng.randrange(len(key))
+            slip = rng.choice(["", key[at] * 2, rng.choice(key), key[at] + rng.choice(key)])
             return copy_case(word, key[:at] + slip + key[at + 1 :])
         options = [
             (key[:start] + old + key[end:], weight)
@@ -90,7 +90,7 @@ class Respeller:
             for old, weight in self._habits.get(key[start:end], ())
         ]
         forms, weights = zip(*options)
-        return copy_case(word, lots.choices(forms, weights)[0] or key)
+        return copy_case(word, rng.choices(forms, weights)[0] or key)
 
 
 def _letters_in_context(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:

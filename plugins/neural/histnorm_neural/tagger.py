@@ -5,9 +5,10 @@ import json
 import logging
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -19,37 +20,53 @@ from histnorm.toolkit import (
     Pairs,
     Sentence,
     State,
+    abbreviations_in,
     builtin_code,
+    checks,
     detect_language,
+    even_sample,
     key_of,
     shorten,
     word_pairs,
 )
-from histnorm_neural.checkpoints import Checkpoint, arrays, tensors
+from histnorm_neural.checkpoints import Checkpoint
+from histnorm_neural.chunks import groups
 from histnorm_neural.default import DefaultRecipe
-from histnorm_neural.devices import choose_device, full_precision
+from histnorm_neural.devices import check_device, choose_device, full_precision
 from histnorm_neural.layers import Network
-from histnorm_neural.network import WordNetwork
-from histnorm_neural.paper import CharacterNetwork, PaperRecipe
+from histnorm_neural.paper import PaperRecipe
 from histnorm_neural.raw import guess_pairs
-from histnorm_neural.segments import groups
-from histnorm_neural.training import Data, train
+from histnorm_neural.saving import NeuralState
+from histnorm_neural.training import TrainingCorpora, train
 
 log = logging.getLogger("histnorm.neural")
 
-# Words tagged at a time. More suits a GPU, and less a CPU's cache.
+# ChunkSide tagged at a time. More suits a GPU, and less a CPU's cache.
 _CAPACITY = 2048
-_LANGUAGE_SAMPLE = 3000
+
+
+def _pos_weight(name: str, value: object) -> float:
+    if not (weight := checks.number(0, 1)(name, value)):
+        raise checks.refusal(name, "above 0", value)
+    return float(weight)
 
 
 class NeuralTagger(Tagger):
-    """Tags the original spelling. If a normaliser has run, its forms are a second opinion.
+    """Tags the original spelling. If the batch has modern forms, the two scores are averaged.
 
     `paper` gives Hardmeier's network and loss. `pos_weight` is λ, the weight of the tagged text
     against the pairs. `device` is `cpu`, `cuda` or `mps`; by default it is the best one present.
+    A change of `device` takes effect at once, and a change of the others at the next `fit`.
     """
 
     method = "neural"
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {
+        "paper": checks.flag,
+        "pos_weight": checks.optional(_pos_weight),
+        "steps": checks.optional(checks.integer(1)),
+        "seed": checks.integer(0, 2**64 - 1),
+        "device": check_device,
+    }
 
     def __init__(
         self,
@@ -63,14 +80,8 @@ class NeuralTagger(Tagger):
         **shared: Any,
     ) -> None:
         super().__init__(lang, **shared)
-        self._recipe = PaperRecipe if paper else DefaultRecipe
-        self.paper, self.seed, self.device = paper, seed, choose_device(device)
-        self.pos_weight = self._recipe.pos_weight if pos_weight is None else pos_weight
-        self.steps = self._recipe.steps if steps is None else steps
-        if not 0 < self.pos_weight <= 1:
-            raise HistnormError(f"pos_weight is above 0 and at most 1, not {pos_weight}")
-        if self.steps < 1:
-            raise HistnormError(f"training takes at least one step, not {steps}")
+        self.paper, self.pos_weight, self.steps = paper, pos_weight, steps
+        self.seed, self.device = seed, device
         self._network: Network | None = None
         self._abbreviations: list[str] = []
 
@@ -85,23 +96,27 @@ class NeuralTagger(Tagger):
 
         The run is saved to `checkpoint` as it goes, and resumes from there if that file exists.
         """
-        data = self._gather(sentences, pairs, raw)
+        kind = PaperRecipe if self.paper else DefaultRecipe
+        for name in "pos_weight", "steps":
+            if getattr(self, name) is None:
+                self.infer(name, getattr(kind, name))
+        assert self.pos_weight and self.steps
+        data, device = self._gather(sentences, pairs, raw), choose_device(self.device)
         facts = self.settings(), data.tagged.sentences, data.pairs.originals, data.pairs.moderns
         fingerprint = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
-        log.info("training on %s", self.device)
-        accelerators = [] if self.device.type == "cpu" else [self.device]
-        with torch.random.fork_rng(accelerators, device_type=self.device.type):
+        log.info("training on %s", device)
+        accelerators = [] if device.type == "cpu" else [device]
+        with torch.random.fork_rng(accelerators, device_type=device.type):
             torch.manual_seed(self.seed)
-            recipe = self._recipe(data)
-            recipe.network.to(self.device)
+            recipe = kind(data)
+            recipe.network.to(device)
             best = train(
                 recipe, self.steps, self.pos_weight, self.seed, Checkpoint(checkpoint, fingerprint)
             )
         self.provenance |= {"best step": best.best_step, "validation error": round(best.error, 4)}
         self._use(recipe.network.half().float(), data.tagset)  # as precise as when it is saved
-        often = Counter(map(key_of, data.tagged.words + data.pairs.originals))
-        dotted = (key for key in often if key[-1:] == "." and key[0].isalpha())
-        self._abbreviations = [key for key in dotted if often[key] > often[key[:-1]]]
+        counts = Counter(map(key_of, data.tagged.words + data.pairs.originals))
+        self._abbreviations = abbreviations_in(counts)
         return self
 
     @torch.inference_mode()
@@ -109,7 +124,7 @@ class NeuralTagger(Tagger):
         spans = list(pairwise([*shorten(batch, batch.sentence_starts), len(batch)]))
         tags, odds = np.zeros(len(batch), int), np.zeros(len(batch))
         readers = [self.network.reader(batch)]
-        if batch.readings is not None:
+        if batch.has_forms:
             norms = [norm or word for norm, word in zip(batch.norms, batch.words)]
             readers.append(self.network.reader(Batch(norms)))
         for group in groups([end - start for start, end in spans], _CAPACITY):
@@ -121,11 +136,12 @@ class NeuralTagger(Tagger):
         batch.tags = self._tagset[tags].tolist()
         batch.tag_confidences = odds.tolist() if confidences else None
 
-    @property
+    @cached_property
+    @torch.inference_mode(False)  # weights that are moved while tagging must stay ordinary tensors
     def network(self) -> Network:
         if self._network is None:
             raise HistnormError("this tagger is not trained; call fit, or load a saved one")
-        return self._network
+        return self._network.to(choose_device(self.device))
 
     def abbreviations(self) -> Collection[str]:
         return self._abbreviations
@@ -135,43 +151,37 @@ class NeuralTagger(Tagger):
         return super().settings() | {name: getattr(self, name) for name in own}
 
     def state(self) -> State:
-        halved = {name: each.half() for name, each in self.network.state_dict().items()}
-        return {
-            "blueprint": self.network.blueprint(),
-            "weights": arrays(halved),
-            "tags": self._tagset.tolist(),
-            "abbreviations": self._abbreviations,
-        }
+        return NeuralState.of(self.network, self._tagset.tolist(), self._abbreviations)._asdict()
 
     def restore(self, state: State) -> None:
-        network = (CharacterNetwork if self.paper else WordNetwork)(**state["blueprint"])
-        network.load_state_dict(tensors(state["weights"]))
-        if len(state["tags"]) != state["blueprint"]["n_tags"]:
-            raise ValueError("these are not the network's tags")
-        self._use(network, state["tags"])
-        self._abbreviations = state["abbreviations"]
+        saved = NeuralState.read(state)
+        self._use(saved.network(), saved.tags)
+        self._abbreviations = saved.abbreviations
+        self.forget()
 
     def _use(self, network: Network, tagset: list[str]) -> None:
-        self._network, self._tagset = network.to(self.device).eval(), np.array(tagset, object)
+        self._network, self._tagset = network.eval(), np.array(tagset, object)
 
     def _gather(
         self,
         sentences: Iterable[Sentence],
         pairs: Iterable[tuple[str, str]] | None,
         raw: Iterable[Sequence[str]] | None,
-    ) -> Data:
+    ) -> TrainingCorpora:
         if self.paper and raw is not None:
             raise HistnormError("--raw does not apply to --paper")
-        if self.paper and pairs is None and self.pos_weight < 1:
+        if self.paper and pairs is None and self.pos_weight != 1:
             raise HistnormError("--paper needs --pairs, unless --pos-weight is 1")
         tagged = self.prepare(sentences)
+        if not isinstance(pairs, Pairs | Mapping | None):
+            pairs = checks.pairs("pairs", pairs, "(old, modern) pairs, as from read_pairs")
         words = Pairs() if pairs is None else word_pairs(pairs).with_corrections()
         self.provenance |= {"pairs": len(words), "files": tagged.files | words.files}
         if self.paper:
-            return Data(tagged, words, None)
-        lang = builtin_code(self.lang or detect_language(tagged.words[:_LANGUAGE_SAMPLE]))
+            return TrainingCorpora(tagged, words, None)
+        lang = builtin_code(self.lang or detect_language(even_sample(tagged.words)))
         if lang:
             self.provenance |= {"word lists": f"{lang}, from {WORD_LIST_CREDIT}"}
         if raw is not None:
             words += guess_pairs(raw, words, lang)
-        return Data(tagged, words, lang)
+        return TrainingCorpora(tagged, words, lang)

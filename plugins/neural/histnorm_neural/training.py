@@ -15,9 +15,9 @@ from torch import Tensor
 
 from histnorm import HistnormError
 from histnorm.toolkit import Pairs, Tagged
-from histnorm_neural.checkpoints import Checkpoint, Progress
+from histnorm_neural.checkpoints import Checkpoint, TrainingProgress
+from histnorm_neural.chunks import Chunk, batches, cut, hold_out
 from histnorm_neural.layers import Network
-from histnorm_neural.segments import Segment, batches, cut, hold_out
 
 log = logging.getLogger("histnorm.neural")
 
@@ -27,7 +27,7 @@ _FIRST_ESTIMATE = 10
 _WARM_UP_SHARE = 0.1
 
 
-class Data(NamedTuple):
+class TrainingCorpora(NamedTuple):
     tagged: Tagged
     pairs: Pairs
     lang: str | None
@@ -41,7 +41,7 @@ class Data(NamedTuple):
 class Recipe(ABC):
     """A network with its loss, `λ·tagging_error + (1−λ)·spelling_error`, and its settings."""
 
-    segment_words: ClassVar[int]
+    chunk_words: ClassVar[int]
     tagged_batch: ClassVar[int]
     paired_batch: ClassVar[int]
     pos_weight: ClassVar[float]
@@ -50,45 +50,45 @@ class Recipe(ABC):
     weight_decay: ClassVar[float]
     largest_gradient: ClassVar[float]
 
-    def __init__(self, data: Data, network: Network) -> None:
+    def __init__(self, data: TrainingCorpora, network: Network) -> None:
         self.network = network
         self.tag_ids = {tag: index for index, tag in enumerate(data.tagset)}
         written = [each.sentence for each in data.tagged.contracted]
-        self.tagged, self.held_tagged = hold_out(cut(data.tagged, self.segment_words))
-        self.tagged += cut(written, self.segment_words)
+        self.tagged, self.held_tagged = hold_out(cut(data.tagged, self.chunk_words))
+        self.tagged += cut(written, self.chunk_words)
         rows, edges = list(data.pairs), [0, *data.pairs.breaks, len(data.pairs)]
         sentences = (rows[start:end] for start, end in pairwise(edges))
-        self.paired, self.held_paired = hold_out(cut(sentences, self.segment_words))
+        self.paired, self.held_paired = hold_out(cut(sentences, self.chunk_words))
 
     @abstractmethod
-    def tagging_error(self, tagged: Sequence[Segment], lots: Random) -> Tensor: ...
+    def tagging_error(self, tagged: Sequence[Chunk], rng: Random) -> Tensor: ...
 
     @abstractmethod
-    def spelling_error(self, paired: Sequence[Segment], lots: Random) -> Tensor: ...
+    def spelling_error(self, paired: Sequence[Chunk], rng: Random) -> Tensor: ...
 
     @abstractmethod
     def validation_error(
-        self, tagged: Sequence[Segment], paired: Sequence[Segment], pos_weight: float
+        self, tagged: Sequence[Chunk], paired: Sequence[Chunk], pos_weight: float
     ) -> float: ...
 
     def loss(
-        self, tagged: Sequence[Segment], paired: Sequence[Segment], pos_weight: float, lots: Random
+        self, tagged: Sequence[Chunk], paired: Sequence[Chunk], pos_weight: float, rng: Random
     ) -> Tensor:
-        error = self.tagging_error(tagged, lots)
+        error = self.tagging_error(tagged, rng)
         if not paired or pos_weight == 1:
             return error
-        return pos_weight * error + (1 - pos_weight) * self.spelling_error(paired, lots)
+        return pos_weight * error + (1 - pos_weight) * self.spelling_error(paired, rng)
 
-    def answers(self, tagged: Sequence[Segment]) -> Tensor:
+    def answers(self, tagged: Sequence[Chunk]) -> Tensor:
         return self.network.indices([self.tag_ids[tag] for each in tagged for _, tag in each])
 
 
 def train(
     recipe: Recipe, steps: int, pos_weight: float, seed: int, checkpoint: Checkpoint
-) -> Progress:
+) -> TrainingProgress:
     """Leave the network with the weights that had the lowest validation error.
 
-    All that a step draws by lot follows from its number, so resuming changes nothing.
+    Each step's random numbers are seeded by its number, so resuming changes nothing.
     """
     network = recipe.network
     optimiser = torch.optim.AdamW(
@@ -96,17 +96,17 @@ def train(
     )
     best = checkpoint.resume(network, optimiser)
     first, started = best.step, time.monotonic()
-    lessons = zip(
+    schedule = zip(
         range(1, steps + 1),
         batches(recipe.tagged, recipe.tagged_batch, seed),
         batches(recipe.paired, recipe.paired_batch, seed + 1),
     )
-    for step, tagged, paired in islice(lessons, first, None):
-        lots = Random(f"{seed} {step}")
-        torch.manual_seed(lots.getrandbits(32))
+    for step, tagged, paired in islice(schedule, first, None):
+        rng = Random(f"{seed} {step}")
+        torch.manual_seed(rng.getrandbits(32))
         optimiser.param_groups[0]["lr"] = recipe.learning_rate * _one_cycle(step / (steps + 1))
         network.train()
-        recipe.loss(tagged, paired, pos_weight, lots).backward()  # type: ignore[no-untyped-call]
+        recipe.loss(tagged, paired, pos_weight, rng).backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.largest_gradient)
         optimiser.step()
         optimiser.zero_grad()
@@ -116,7 +116,7 @@ def train(
             with torch.no_grad():
                 error = recipe.validation_error(recipe.held_tagged, recipe.held_paired, pos_weight)
             if error <= best.error:
-                best = Progress(step, step, error, deepcopy(network.state_dict()))
+                best = TrainingProgress(step, step, error, deepcopy(network.state_dict()))
             checkpoint.save(network, optimiser, best._replace(step=step))
             log.info("step %d of %d, validation error %.4f, %s left", step, steps, error, left)
         elif step == first + _FIRST_ESTIMATE:

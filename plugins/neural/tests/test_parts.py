@@ -5,14 +5,14 @@ import pytest
 import torch
 
 from histnorm.toolkit import Pairs, Tagged
-from histnorm_neural import dictionary, segments
+from histnorm_neural import chunks, dictionary
 from histnorm_neural.default import _virgule
 from histnorm_neural.layers import Bidirectional
 from histnorm_neural.paper import CharacterNetwork
 from histnorm_neural.raw import guess_pairs
 from histnorm_neural.respelling import Respeller
 from histnorm_neural.spelling import skeleton
-from histnorm_neural.training import Data
+from histnorm_neural.training import TrainingCorpora
 
 
 @pytest.mark.parametrize("kind", [torch.nn.GRU, torch.nn.LSTM])
@@ -38,20 +38,20 @@ def test_the_papers_words_are_read_at_their_boundaries():
 
 @pytest.mark.parametrize(("length", "parts"), [(3, [3]), (30, [30]), (51, [25, 26]), (0, [])])
 def test_segments_have_about_the_wanted_length(length, parts):
-    cut = segments.cut([range(length)], 25)
+    cut = chunks.cut([range(length)], 25)
     assert list(map(len, cut)) == parts
     assert list(chain(*cut)) == list(range(length))
 
 
 def test_an_epoch_has_every_segment_once_among_its_likes():
     data = [[n] * (1 + n % 4) for n in range(40)]
-    epoch = list(islice(segments.batches(data, 5, seed=0), 8))
+    epoch = list(islice(chunks.batches(data, 5, seed=0), 8))
     assert sorted(chain(*epoch)) == data
     assert all(len(set(map(len, batch))) == 1 for batch in epoch)
 
 
 def test_validation_segments_are_not_trained_on():
-    training, validation = segments.hold_out(list(range(3000)))
+    training, validation = chunks.hold_out(list(range(3000)))
     assert sorted(training + validation) == list(range(3000))
     assert len(validation) == 100
 
@@ -59,8 +59,8 @@ def test_validation_segments_are_not_trained_on():
 def test_edits_carry_over_from_the_pairs_to_other_words():
     words = ["kvinna", "kvar", "kvist", "kvav", "kvick", "kvot", "bekväm"]
     respeller = Respeller(Pairs.of((word.replace("kv", "xz"), word) for word in words))
-    lots = Random(0)
-    aged = [respeller.age(["Kvarn", "1648", "."], lots) for _ in range(300)]
+    rng = Random(0)
+    aged = [respeller.age(["Kvarn", "1648", "."], rng) for _ in range(300)]
     firsts = [words[0] for words in aged]
     assert firsts.count("Xzarn") > 50
     assert firsts.count("Kvarn") > 50
@@ -68,8 +68,8 @@ def test_edits_carry_over_from_the_pairs_to_other_words():
 
 
 def test_without_pairs_the_common_habits_remain():
-    lots, respeller = Random(0), Respeller(Pairs())
-    assert {"wil", "vyl", "vill"} <= {respeller.age(["vil"], lots)[0] for _ in range(2000)}
+    rng, respeller = Random(0), Respeller(Pairs())
+    assert {"wil", "vyl", "vill"} <= {respeller.age(["vil"], rng)[0] for _ in range(2000)}
 
 
 def test_raw_text_becomes_pairs_with_its_sentences():
@@ -103,4 +103,4 @@ def test_the_dictionary_tells_verbs_from_nouns_by_their_paradigms(monkeypatch):
 )
 def test_virgules_are_learnt_where_the_pairs_have_them(slash, old_text, virgule):
     tagged = Tagged([[(",", "COMMA"), ("(", "BRACKET"), ("/", slash)]])
-    assert _virgule(Data(tagged, Pairs.of([(old_text, old_text)]), None)) == virgule
+    assert _virgule(TrainingCorpora(tagged, Pairs.of([(old_text, old_text)]), None)) == virgule

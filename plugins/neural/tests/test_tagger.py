@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 import torch
+from sklearn.base import clone
 
 import histnorm
 import histnorm_neural
@@ -24,9 +25,9 @@ def test_context_decides_an_ambiguous_word(tagger):
 
 
 def test_tags_do_not_depend_on_the_other_sentences(tagger, treebank):
-    lots, words = Random(0), [word for sentence in treebank for word, _ in sentence]
+    rng, words = Random(0), [word for sentence in treebank for word, _ in sentence]
     words += ["ſtoor", "x" * 90, "1648", "/", "Ж"]
-    sentences = [lots.choices(words, k=lots.choice([1, 2, 7, 40, 200])) for _ in range(30)]
+    sentences = [rng.choices(words, k=rng.choice([1, 2, 7, 40, 200])) for _ in range(30)]
     together = Batch([], [])
     for sentence in sentences:
         together.words += sentence
@@ -69,6 +70,47 @@ def test_a_damaged_model_gets_one_line(tagger, tmp_path, damage):
         histnorm.load(path)
 
 
+@pytest.mark.parametrize("value", [float("nan"), float("inf")])
+def test_weights_that_are_not_numbers_are_refused(tagger, tmp_path, value):
+    state = tagger.state()
+    state["weights"]["output.bias"][0] = value
+    write_state(tmp_path / "model", tagger.manifest(), state)
+    with pytest.raises(histnorm.HistnormError, match="model: damaged"):
+        histnorm.load(tmp_path / "model")
+
+
+def test_a_change_of_network_waits_for_the_next_fit(tagger, treebank, pairs, tmp_path):
+    tagger.save(path := tmp_path / "model")
+    changed = histnorm.load(path).set_params(paper=not tagger.paper, steps=1)
+    changed.save(path)
+    words = ["hwem", "gaff", "ith", "kalff"]
+    assert changed.tag(words) == histnorm.load(path).tag(words) == tagger.tag(words)
+    assert type(changed.fit(treebank, pairs).network) is not type(tagger.network)
+    assert changed.pos_weight != tagger.pos_weight
+
+
+def test_a_change_of_device_moves_the_network(treebank, monkeypatch):
+    tagger = NeuralTagger("zxx", steps=1, device="cpu").fit(treebank)
+    assert tagger.network.output.weight.device.type == "cpu"
+    monkeypatch.setattr("histnorm_neural.tagger.choose_device", lambda _: torch.device("meta"))
+    tagger.device = None
+    assert tagger.network.output.weight.device.type == "meta"
+
+
+def test_a_clone_has_the_settings_as_they_were_given(tagger):
+    assert (
+        clone(tagger).get_params() == NeuralTagger("zxx", paper=tagger.paper, steps=80).get_params()
+    )
+
+
+def test_an_editors_forms_count_without_a_normaliser(tagger):
+    edited, normalised = Batch(["sav"], given={0: "skriver"}), Batch(["sav"])
+    normalised.readings = [(histnorm.Candidate("skriver"),)]
+    for batch in edited, normalised:
+        tagger.annotate(batch, True)
+    assert edited.annotations == normalised.annotations
+
+
 def test_one_tagged_word_is_enough_to_train():
     assert NeuralTagger(steps=1).fit([[("ja", "INTJ")]]).tag(["nej"]) == ["INTJ"]
 
@@ -77,13 +119,17 @@ def test_one_tagged_word_is_enough_to_train():
     ("settings", "data", "message"),
     [
         ({"pos_weight": 0}, {}, "above 0"),
-        ({"steps": 0}, {}, "at least one step"),
+        ({"steps": 0}, {}, "steps must be"),
         ({"device": "tpu"}, {}, "no device 'tpu' here"),
         ({"paper": True}, {}, "needs --pairs"),
         ({"paper": True}, {"raw": [["a"]]}, "does not apply"),
         ({}, {"pairs": []}, "no pairs"),
         ({}, {"raw": []}, "no words"),
-        ({}, {"raw": ["a string of words"]}, "lists of words"),
+        ({}, {"raw": ["a string of words"]}, "list of strings"),
+        ({}, {"raw": [["a", float("nan")]]}, "a string"),
+        ({}, {"pairs": "pairs.tsv"}, "pairs must be"),
+        ({}, {"pairs": ["af", "av"]}, "pairs must be"),
+        ({"step": 1}, {}, "no setting 'step'"),
     ],
 )
 def test_bad_settings_and_data_are_explained(treebank, settings, data, message):

@@ -16,7 +16,7 @@ TRAIN = "train-tagger modern.tsv --method neural --lang zxx --pairs pairs.tsv --
 
 @pytest.fixture
 def recipe(treebank, pairs):
-    return PaperRecipe(training.Data(Tagged.of(treebank), word_pairs(pairs), None))
+    return PaperRecipe(training.TrainingCorpora(Tagged.of(treebank), word_pairs(pairs), None))
 
 
 @pytest.fixture
@@ -93,14 +93,14 @@ def test_the_weights_with_the_lowest_validation_error_are_kept(recipe, monkeypat
 
 
 def test_the_papers_loss_weighs_its_two_errors(recipe):
-    tagged, lots = recipe.tagged[:3], Random(0)
-    tagging = recipe.tagging_error(tagged, lots)
+    tagged, rng = recipe.tagged[:3], Random(0)
+    tagging = recipe.tagging_error(tagged, rng)
     old, modern = (recipe.network.represent([words]) for words in (["thz", "hav"], ["den", "hav"]))
     paired = [[("thz", "den"), ("hav", "hav")]]
     expected = 0.8 * tagging + 0.2 * (old - modern).square().mean()
-    torch.testing.assert_close(recipe.loss(tagged, paired, 0.8, lots), expected)
-    assert recipe.loss(tagged, paired, 1, lots) == tagging
-    assert recipe.spelling_error([[("hav", "hav")]], lots) < 1e-9
+    torch.testing.assert_close(recipe.loss(tagged, paired, 0.8, rng), expected)
+    assert recipe.loss(tagged, paired, 1, rng) == tagging
+    assert recipe.spelling_error([[("hav", "hav")]], rng) < 1e-9
 
 
 def test_a_model_works_in_tag_evaluate_and_compare(cli, tagger):
