@@ -146,7 +146,7 @@ class Request:
     ) -> Callable[["Tally"], None]:
         """What writes the sheet after the run. What would keep it from that fails now."""
         from histnorm.formats import sheet
-        from histnorm.review.ranking import worth_checking
+        from histnorm.review.ranking import ranked_changes
 
         if not normaliser:
             raise HistnormError("--changes needs a normaliser; name one with --method or --model")
@@ -160,7 +160,7 @@ class Request:
         sheet.check_writable(path)
         if self.resume and self._to_folder:
             log.info("for --changes, the files that were done before are read again")
-        return lambda tally: sheet.write(path, worth_checking(tally, normaliser))
+        return lambda tally: sheet.write(path, ranked_changes(tally, normaliser))
 
     @cached_property
     def _to_folder(self) -> bool:

@@ -1,8 +1,10 @@
 """From a tally to the rows of a correction sheet, by how many wrong tokens each would put right."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,34 +13,34 @@ from histnorm.formats.sheet import Change
 from histnorm.normalisers.base import Normaliser, listed_form
 from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.trained import MODERN, TrainedNormaliser
-from histnorm.review.tally import MARGIN, Sightings, Tally
+from histnorm.review.tally import MARGIN, Occurrences, Tally
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
 from histnorm.text.folding import compose
 from histnorm.text.guards import is_guarded
 
-# The log-odds that a suggestion is wrong: a logistic regression on training texts in six languages,
-# under built-in profiles and trained models. The terms are explained in `_risks`.
-_BASE, _DOUBT, _RUN_DOUBT, _EXCESS, _LISTED, _LEARNT = 3.26, 0.62, 0.74, 0.15, -1.04, -0.9
+WEIGHTS = Path(__file__).with_name("risk_weights.json")
+"""A logistic regression on `risk_features`, which `python -m histnorm.fitting` refits."""
+
 # An unchanged word is doubtful below this confidence, or above this risk of being wrong.
 _SURE, _LEAST_RISK = 0.9, 0.05
-# Tokens. A shorter text says little of how frequent a word is, or how hard the spelling.
+# Relative frequencies are taken over at least this many tokens, which shrinks a short text's.
 _SHORT_TEXT = 1000
-# Added to a word's doubt and to the text's, so that certainty has a logarithm.
-_LEAST_DOUBT, _LEAST_RUN_DOUBT = 0.01, 0.001
-# In nats: how rare a word is that no lexicon has, and the most that being too common may count.
+# Added to a word's doubt (1 − confidence) and to the text's mean doubt, to keep their logs finite.
+_LEAST_DOUBT, _LEAST_TEXT_DOUBT = 0.01, 0.001
+# In nats: the −log P of a word that no lexicon has, and the cap on the excess frequency.
 _UNLISTED_COST, _MOST_EXCESS = 20.0, 12
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
-Forms = dict[str, Sightings]
+_Forms = dict[str, Occurrences]
 
 
-class _Word(NamedTuple):
+class WordGroup(NamedTuple):
     """A word in all the cases that were treated alike."""
 
     text: str
-    forms: Forms
+    forms: _Forms
     """What `text` itself became, the commonest first."""
     tokens: int
     confidence: float
@@ -50,42 +52,44 @@ class _Word(NamedTuple):
         return next(iter(self.forms))
 
     @property
-    def example(self) -> Sightings:
+    def example(self) -> Occurrences:
         return self.forms[self.suggestion]
 
 
-def worth_checking(tally: Tally, normaliser: Normaliser) -> list[Change]:
-    """Every word that was changed or is doubtful, those that are likely to gain most first.
+def ranked_changes(tally: Tally, normaliser: Normaliser) -> list[Change]:
+    """Every word that was changed or is doubtful, by its expected number of wrong tokens.
 
-    A word that the user has settled gains nothing, so it comes last, and only if it was changed.
+    A word that the user has settled comes last, and only if it was changed.
     """
-    words = list(_words(tally))
-    composed = [compose(word.text) for word in words]
-    changed = np.array([word.changed for word in words], bool)
-    corrections = normaliser.corrections if isinstance(normaliser, TrainedNormaliser) else {}
-    settled = corrections | normaliser.exceptions
-    is_open = np.array(
-        [
-            (word.changed or not (is_guarded(text) or word.example.variety.period == MODERN))
-            and not (settled and listed_form(settled, text))
-            for word, text in zip(words, composed)
-        ],
-        bool,
-    )
+    words = list(word_groups(tally))
     tokens, gains = np.array([word.tokens for word in words]), np.zeros(len(words))
-    shown = changed.copy()
-    if rows := np.flatnonzero(is_open).tolist():
-        learnt = np.array([normaliser.knows(composed[row]) for row in rows])
-        risks, doubtful = _risks([words[row] for row in rows], learnt, normaliser)
-        gains[rows], shown[rows] = tokens[rows] * risks, changed[rows] | doubtful
+    shown = np.array([word.changed for word in words], bool)
+    if rows := open_rows(words, normaliser):
+        risks = _risks(risk_features([words[row] for row in rows], normaliser))
+        unsure = np.array([words[row].confidence < _SURE for row in rows])
+        gains[rows] = tokens[rows] * risks
+        shown[rows] |= unsure | (risks > _LEAST_RISK)
     order = np.lexsort((-tokens, -gains))
     return [_change(words[row]) for row in order[shown[order]].tolist()]
 
 
-def _words(tally: Tally) -> Iterator[_Word]:
-    """`Hvad` is counted under `hvad`, but a name that was spared has a row of its own."""
-    spellings: dict[str, Forms] = defaultdict(dict)
-    for (word, form), seen in sorted(tally.sightings.items(), key=lambda item: -item[1].tokens):
+def open_rows(words: Sequence[WordGroup], normaliser: Normaliser) -> list[int]:
+    """The words that may be wrong: not settled by the user, nor left alone as guarded or modern."""
+    corrections = normaliser.corrections if isinstance(normaliser, TrainedNormaliser) else {}
+    settled = corrections | normaliser.exceptions
+    composed = (compose(word.text) for word in words)
+    return [
+        row
+        for row, (word, text) in enumerate(zip(words, composed))
+        if (word.changed or not (is_guarded(text) or word.example.variety.period == MODERN))
+        and not (settled and listed_form(settled, text))
+    ]
+
+
+def word_groups(tally: Tally) -> Iterator[WordGroup]:
+    """`Hvad` is counted under `hvad`, but a name that was left unchanged has a row of its own."""
+    spellings: dict[str, _Forms] = defaultdict(dict)
+    for (word, form), seen in sorted(tally.occurrences.items(), key=lambda item: -item[1].tokens):
         forms, form = spellings[word.strip()], form.strip()  # a row of a `tsv` keeps its spaces
         forms[form] = forms[form].plus(seen) if form in forms else seen
     groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -100,35 +104,39 @@ def _words(tally: Tally) -> Iterator[_Word]:
                 tokens += seen.tokens
                 confidence += seen.confidence * (form.lower() == suggestion)
         changed = any(list(spellings[word]) != [word] for word in cases)
-        yield _Word(text, spellings[text], tokens, confidence / tokens, changed)
+        yield WordGroup(text, spellings[text], tokens, confidence / tokens, changed)
 
 
-def _risks(words: Sequence[_Word], learnt: Flags, normaliser: Normaliser) -> tuple[Floats, Flags]:
-    """The probability that each suggestion is wrong, and whether that makes it doubtful.
+def risk_features(words: Sequence[WordGroup], normaliser: Normaliser) -> dict[str, Floats]:
+    """What predicts a wrong suggestion, with a value for each word.
 
-    A backend is sure of a word for which it finds nothing else. So this also asks how unsure it was
-    of the whole text, whether a dictionary has the suggestion, and how many times commoner that is
-    here than today: an old spelling may look like a rare modern word.
+    Confidence is not enough, since a backend is sure of a word for which it finds nothing else.
+    `excess_frequency` is log(the word's frequency here / the suggestion's today), which is high
+    where an old spelling looks like a rare modern word.
     """
     tokens = np.array([word.tokens for word in words])
     shares = tokens / max(tokens.sum(), _SHORT_TEXT)
     doubts = np.maximum(0, 1 - np.array([word.confidence for word in words]))
+    learnt = np.array([normaliser.knows(compose(word.text)) for word in words])
     costs, listed = _look_up(words, normaliser)
-    listed |= learnt
-    excess = np.clip(np.log(shares) + costs, 0, _MOST_EXCESS) * ~learnt
-    odds = np.exp(
-        _BASE
-        + _DOUBT * np.log(doubts + _LEAST_DOUBT)
-        + _RUN_DOUBT * np.log(doubts @ shares + _LEAST_RUN_DOUBT)
-        + _EXCESS * excess
-        + _LISTED * listed
-        + _LEARNT * learnt
-    )
-    risks = odds / (1 + odds)
-    return risks, (doubts > 1 - _SURE) | (risks > _LEAST_RISK)
+    return {
+        "log_doubt": np.log(doubts + _LEAST_DOUBT),
+        "log_text_doubt": np.full(len(words), np.log(doubts @ shares + _LEAST_TEXT_DOUBT)),
+        "excess_frequency": np.clip(np.log(shares) + costs, 0, _MOST_EXCESS) * ~learnt,
+        "listed": (listed | learnt).astype(float),
+        "learnt": learnt.astype(float),
+    }
 
 
-def _look_up(words: Sequence[_Word], normaliser: Normaliser) -> tuple[Floats, Flags]:
+def _risks(features: dict[str, Floats]) -> Floats:
+    """P(the suggestion is wrong) = σ(bias + Σ weight · feature)."""
+    weights = json.loads(WEIGHTS.read_bytes())
+    terms = (weights[name] * values for name, values in features.items())
+    risks: Floats = 1 / (1 + np.exp(-sum(terms, weights["bias"])))
+    return risks
+
+
+def _look_up(words: Sequence[WordGroup], normaliser: Normaliser) -> tuple[Floats, Flags]:
     """How rare each suggestion is today, in nats, and whether a dictionary has it."""
     if not isinstance(normaliser, LexicalNormaliser):
         return np.zeros(len(words)), np.ones(len(words), bool)
@@ -145,7 +153,7 @@ def _look_up(words: Sequence[_Word], normaliser: Normaliser) -> tuple[Floats, Fl
     return costs, listed
 
 
-def _change(word: _Word) -> Change:
+def _change(word: WordGroup) -> Change:
     """The context has whole words, and then the other forms that the word got."""
     passage = word.example.passage
     left = re.sub(r"^\S*\s", "", passage[:MARGIN])

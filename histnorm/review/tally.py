@@ -14,7 +14,7 @@ MARGIN = 36
 """Characters of context on each side of a word."""
 
 
-class Sightings(NamedTuple):
+class Occurrences(NamedTuple):
     """The tokens of one word that got one form."""
 
     tokens: int
@@ -24,15 +24,17 @@ class Sightings(NamedTuple):
     """The first token, with a `MARGIN` of the original text on each side."""
     variety: Variety
 
-    def plus(self, later: "Sightings") -> "Sightings":
-        return Sightings(self.tokens + later.tokens, self.confidence + later.confidence, *self[2:])
+    def plus(self, later: "Occurrences") -> "Occurrences":
+        return Occurrences(
+            self.tokens + later.tokens, self.confidence + later.confidence, *self[2:]
+        )
 
 
 @dataclass
 class Tally:
-    """Sightings by word and form. Two tokens that were joined are one word with a space in it."""
+    """Occurrences by word and form. Two tokens that were joined are one word with a space in it."""
 
-    sightings: dict[tuple[str, str], Sightings] = field(default_factory=dict)
+    occurrences: dict[tuple[str, str], Occurrences] = field(default_factory=dict)
 
     @classmethod
     def of(cls, batch: Batch, variety: Variety) -> Self:
@@ -53,10 +55,10 @@ class Tally:
         _, firsts, tokens = np.unique(ids, return_index=True, return_counts=True)
         passages = map(slice, (starts[firsts] - MARGIN).tolist(), (ends[firsts] + MARGIN).tolist())
         rows = zip(numbers, tokens.tolist(), np.bincount(ids, batch.confidences).tolist(), passages)
-        return cls({key: Sightings(n, p, text[at], variety) for key, n, p, at in rows if key[1]})
+        return cls({key: Occurrences(n, p, text[at], variety) for key, n, p, at in rows if key[1]})
 
     def add(self, later: "Tally") -> None:
-        known = self.sightings
-        for key, new in later.sightings.items():
+        known = self.occurrences
+        for key, new in later.occurrences.items():
             old = known.get(key)
             known[key] = old.plus(new) if old else new

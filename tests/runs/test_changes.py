@@ -7,7 +7,7 @@ import pytest
 
 from histnorm import Candidate, HMMTagger, LookupNormaliser
 from histnorm.normalisers.base import Variety
-from histnorm.review.ranking import worth_checking
+from histnorm.review.ranking import ranked_changes
 from histnorm.review.tally import Tally
 from histnorm.text.batch import Batch
 
@@ -77,7 +77,7 @@ def test_a_join_is_one_row(changes):
 def test_other_forms_are_shown_and_a_spared_name_has_its_own_row():
     forms = [("the", "de")] * 3 + [("the", "det"), ("qvist", "kvist"), ("Qvist", "Qvist")]
     batch = Batch([word for word, _ in forms], readings=[(Candidate(f, 0.8),) for _, f in forms])
-    found = worth_checking(Tally.of(batch, Variety()), LookupNormaliser())
+    found = ranked_changes(Tally.of(batch, Variety()), LookupNormaliser())
     assert found[0] == ("the", "de", 4, 0.6, "[the] the the the qvist Qvist (also det ×1)")
     assert [row[:2] for row in found[1:]] == [("qvist", "kvist"), ("Qvist", "Qvist")]
 
