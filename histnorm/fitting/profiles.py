@@ -1,11 +1,10 @@
-"""Rebuild the estimated profiles: `python -m histnorm.normalisers.levenshtein.profiles FOLDER`.
+"""The spelling profiles that are estimated from a corpus. `profiles.toml` lists them."""
 
-FOLDER holds the corpora under the paths below. Only their training files are read.
-"""
-
-import sys
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import regex
 
@@ -20,52 +19,54 @@ from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.trained import prepare
 from histnorm.text.guards import is_guarded
 
-CORPORA = {
-    "de-1400": ("pairs/de-anselm", "the Anselm corpus (CC BY-SA 3.0)"),
-    "de-1600": ("pairs/de-ridges", "the RIDGES corpus (CC BY 3.0)"),
-    "es-1600": ("pairs/es", "the Post Scriptum corpus"),
-    "fr-1650": ("parallel/fr", "FreEMnorm by Gabay, Gambette and Poinhos (CC BY 4.0)"),
-    "hu-1500": ("pairs/hu", "the Old Hungarian corpus of the HGDS project"),
-    "is-1450": ("pairs/is", "IcePaHC (LGPL 3)"),
-    "sl-1800": ("pairs/sl-bohoric", "goo300k (CC BY-SA 4.0)"),
-    "sv-1650": ("pairs/sv", "the Gender and Work corpus"),
-}
-
 _EDITS = 500
-# The toll is what the profile gains on its corpus's modern side, and this share of what it gains
-# more on the old side. A text must be about that old-fashioned for the profile to be chosen.
-_TOLL_SHARE = 0.1
+# The per-token penalty is modern + this · (old − modern), where these are the profile's mean gains
+# on the two sides of its corpus. A text must gain more than that for the profile to be chosen.
+_PENALTY_SHARE = 0.1
 # An edit must be seen in this many different words, so that a profile holds no words.
 _LEAST_WORDS = 3
 _WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’⸗=-]+")
 
 
-def estimate(name: str, corpus: Path, credit: str) -> str:
-    lexicon = builtin_lexicon(lang := name.partition("-")[0])
-    pairs = prepare(read_pairs(corpus / "train.tsv")).map(str.lower)
+class ProfileOrigin(NamedTuple):
+    """An entry of `profiles.toml`, which explains the fields."""
+
+    lang: str
+    period: str
+    corpus: str
+    credit: str
+    exclude: str | None = None
+    include: str | None = None
+
+
+def refit(folder: Path) -> Iterator[tuple[Path, str]]:
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    for origin in (ProfileOrigin(**entry) for entry in listed["profile"]):
+        yield profiles.FOLDER / origin.lang / f"{origin.period}.tsv", estimate(origin, folder)
+
+
+def estimate(origin: ProfileOrigin, folder: Path) -> str:
+    lexicon = builtin_lexicon(origin.lang)
+    pairs = prepare(read_pairs(folder / origin.corpus / "train.tsv")).map(str.lower)
     pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
     weights = weigh(pairs)
     edits = count_edits(weights, _EDITS, _LEAST_WORDS)
-    if lang == "de":  # prints have `ß` and `ae` where these corpora have `ſz` and `aͤ`
-        edits = [edit for edit in edits if "ß" not in edit.old]
+    if origin.exclude:
+        edits = [edit for edit in edits if origin.exclude not in edit.old]
+    if origin.include:
         known = {edit[:2] for edit in edits}
-        edits += [edit for edit in profiles.load("de", "1850").edits if edit[:2] not in known]
+        included = profiles.load(origin.lang, origin.include).edits
+        edits += [edit for edit in included if edit[:2] not in known]
     profile = tune(Profile(edits), weights, lexicon, rounds=3)
     speller = Speller(profile, [lexicon])
     old, modern = (
         fmean(gains(speller, [word for word in side[::10] if len(word) <= SHORT]))
         for side in (pairs.originals, pairs.moderns)
     )
-    toll = modern + _TOLL_SHARE * (old - modern)
+    penalty = modern + _PENALTY_SHARE * (old - modern)
     head = [
-        f"# Character statistics estimated from {credit}.",
-        f"toll\t{toll:.2f}",
+        f"# Character statistics estimated from {origin.credit}.",
+        f"toll\t{penalty:.2f}",
         f"worth\t{len(weights)}",
     ]
     return "\n".join([*head, *profiles.rows(profile.edits), ""])
-
-
-if __name__ == "__main__":
-    for name, (corpus, credit) in CORPORA.items():
-        table = estimate(name, Path(sys.argv[1], corpus), credit)
-        (profiles.FOLDER / f"{name}.tsv").write_bytes(table.encode())

@@ -177,7 +177,7 @@ class ProxinetteNormaliser(Normaliser):
         rows = zip(map(paths.__getitem__, labels.tolist()), learnt.words, learnt.counts.tolist())
         with replacing(folder / "paths") as file:
             for path, word, count in sorted(rows, key=lambda row: row[0])[1:]:  # not the boundary
-                file.write(f"{path}\t{word}\t{count}\n".encode())
+                file.write(f"{path}\t{word}\t{count}\n".encode(errors="backslashreplace"))
         return [folder / "paths"]
 
     def _check_size(self, words: int, tokens: int) -> None:
