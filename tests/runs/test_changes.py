@@ -74,7 +74,7 @@ def test_a_join_is_one_row(changes):
     assert "ſammen" not in found
 
 
-def test_other_forms_are_shown_and_a_spared_name_has_its_own_row():
+def test_other_forms_are_shown_and_a_protected_name_has_its_own_row():
     forms = [("the", "de")] * 3 + [("the", "det"), ("qvist", "kvist"), ("Qvist", "Qvist")]
     batch = Batch([word for word, _ in forms], readings=[(Candidate(f, 0.8),) for _, f in forms])
     found = ranked_changes(Tally.of(batch, Variety()), LookupNormaliser())

@@ -48,7 +48,7 @@ class Initial(IntEnum):
 
 
 class TagCounts(NamedTuple):
-    """How frequencies each word had each tag, with a column for each `Initial`. Ordered by word."""
+    """How often each word had each tag, with a column for each `Initial`. Ordered by word."""
 
     words: Ints
     tags: Ints

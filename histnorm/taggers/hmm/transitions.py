@@ -25,7 +25,7 @@ _UNSEEN_STATE = 0.5
 
 
 class Trigrams(NamedTuple):
-    """Three states in a row, and how frequencies they were seen."""
+    """Three states in a row, and how often they were seen."""
 
     first: Ints
     second: Ints

@@ -5,7 +5,7 @@ from itertools import pairwise
 from random import Random
 
 Chunk = Sequence[tuple[str, str]]
-"""ChunkSide with their tags, or old words with their modern forms."""
+"""Words with their tags, or old words with their modern forms."""
 ChunkSide = Sequence[str]
 """The first or the second members of a chunk's pairs."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from histnorm import HistnormError, LevenshteinNormaliser
 from histnorm.toolkit import Batch, Pairs, checks, even_sample
 
-# ChunkSide taken, evenly from all of the text. More would crowd out the real pairs.
+# Words taken, evenly from all of the text. More would crowd out the real pairs.
 _MOST_WORDS = 250_000
 
 

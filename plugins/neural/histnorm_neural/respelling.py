@@ -10,7 +10,7 @@ from histnorm_neural.chunks import ChunkSide
 
 # The share of chunks that stay modern, so that the tagger can still read those.
 _MODERN_SHARE = 0.15
-# How frequency a word that the pairs have gets one of its attested spellings, not an invented one.
+# How often a word that the pairs have gets one of its attested spellings, not an invented one.
 _ATTESTED_SHARE = 0.7
 # The most that a chunk has of edits that the pairs do not show. More suits other periods.
 _MOST_NOISE = 0.35

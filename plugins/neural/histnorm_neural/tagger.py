@@ -41,7 +41,7 @@ from histnorm_neural.training import TrainingCorpora, train
 
 log = logging.getLogger("histnorm.neural")
 
-# ChunkSide tagged at a time. More suits a GPU, and less a CPU's cache.
+# Words tagged at a time. More suits a GPU, and less a CPU's cache.
 _CAPACITY = 2048
 
 
