@@ -4,8 +4,9 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from histnorm.evaluation import words
-from histnorm.formats import tables
+from histnorm.formats import conllu, tables
 from histnorm.formats.columns import Column
+from histnorm.formats.detection import data_format
 from histnorm.formats.pairs import read_pairs
 from histnorm.formats.tagged import read_tagged, tagged_words
 from histnorm.support.errors import HistnormError
@@ -23,7 +24,9 @@ class _Answer(NamedTuple):
 
 
 def score_words(gold: str, predicted: str, train: str | None, encoding: str) -> words.WordScores:
-    rows = _aligned(gold, _forms(gold, encoding), predicted, _forms(predicted, encoding))
+    wanted = _forms(Source(gold, encoding), is_gold=True)
+    given = _forms(Source(predicted, encoding), is_gold=False)
+    rows = _aligned(gold, wanted, predicted, given)
     return words.evaluate(*rows, read_pairs(train, encoding).originals if train else None)
 
 
@@ -39,8 +42,24 @@ def score_tags(
     return evaluate_tags(*_aligned(gold, want, predicted, got), known)
 
 
-def _forms(path: str, encoding: str) -> list[_Answer]:
-    source = Source(path, encoding)
+def _forms(source: Source, is_gold: bool) -> list[_Answer]:
+    kind = data_format(source)
+    if kind == "tei":
+        raise HistnormError(f"{source.name}: forms in TEI are not scored; write it with --to tsv")
+    return _conllu_forms(source, is_gold) if kind == "conllu" else _table_forms(source)
+
+
+def _conllu_forms(source: Source, is_gold: bool) -> list[_Answer]:
+    """A word without a `ModernForm` is unchanged. Only predictions may have none at all."""
+    parsed = conllu.edited_segments(source) if is_gold else conllu.parsed_segments(source)
+    return [
+        _Answer(*row)
+        for segment, batch in parsed
+        for row in zip(batch.words, batch.norms, segment.word_lines())
+    ]
+
+
+def _table_forms(source: Source) -> list[_Answer]:
     rows = tables.rows(source, Column.WORD, Column.NORM)
     found = [_Answer(cells[0], "".join(cells[1:2]), line) for line, cells in rows if any(cells[:1])]
     short = [answer.line for answer in found if not answer.label]

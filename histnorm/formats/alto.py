@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, escape, read_xml
-from histnorm.formats.ocr import LABEL, Block, Cell, OCRSegment
+from histnorm.formats.ocr import LABEL, Block, OCRSegment, TextUnit
 from histnorm.support.files import Source
 from histnorm.text.tokeniser import HYPHENS
 
@@ -35,7 +35,7 @@ class ALTOSegment(OCRSegment):
             catchword = _catchword(markup, blocks)
             for block in unlabelled(blocks):
                 lines = unlabelled(markup.children(block, "TextLine"))
-                yield Block(name, "", [_cells(markup, at) for at in lines if at != catchword])
+                yield Block(name, "", [_units(markup, at) for at in lines if at != catchword])
 
     def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
         pieces = markup.pieces.copy()
@@ -57,18 +57,18 @@ def segments(source: Source, options: Options) -> Iterator[Segment]:
         yield ALTOSegment(source.name, text)
 
 
-def _cells(markup: Markup, line: int) -> list[Cell]:
+def _units(markup: Markup, line: int) -> list[TextUnit]:
     strings = markup.children(line, "String")
-    cells = [
-        Cell(markup.get(at, "CONTENT"), at, markup.get(at, "ID") or markup.get(line, "ID"))
+    units = [
+        TextUnit(markup.get(at, "CONTENT"), at, markup.get(at, "ID") or markup.get(line, "ID"))
         for at in strings
     ]
-    if cells and not cells[-1].text.endswith(tuple(HYPHENS)):
+    if units and not units[-1].text.endswith(tuple(HYPHENS)):
         if markup.get(strings[-1], "SUBS_TYPE") == "HypPart1":
-            cells.append(Cell("¬", None))
+            units.append(TextUnit("¬", line, takes_form=False))
         elif markup.children(line, "HYP"):
-            cells.append(Cell("-", None))
-    return cells
+            units.append(TextUnit("-", line, takes_form=False))
+    return units
 
 
 def _catchword(markup: Markup, blocks: list[int]) -> int | None:
@@ -85,7 +85,7 @@ def _catchword(markup: Markup, blocks: list[int]) -> int | None:
         return None
     margin, right = min(left), max(map(float.__add__, left, width))
     indented = left[-1] > margin + _CATCHWORD_INDENT * (right - margin)
-    text = " ".join(cell.text for cell in _cells(markup, lines[-1]))
+    text = " ".join(unit.text for unit in _units(markup, lines[-1]))
     is_word = len(re.findall(r"\w+", text)) == 1 and any(map(str.isalpha, text))
     ends_sentence = text.rstrip().endswith((".", "!", "?"))
     at_foot = top[-1] + height[-1] > max(top)

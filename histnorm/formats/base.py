@@ -2,13 +2,14 @@
 
 An input format's module has `segments(source, options)`, which yields `Segment`s. An output
 format's module has `write(segment, batch, options)`, which renders a segment of any format, and
-may have `HEAD` and `TAIL` to put around a document.
+may have `HEAD` and `TAIL` to put around a document. Its table `ANNOTATIONS` says where each of
+a batch's annotations goes; one that is not in the table is not written.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
@@ -30,7 +31,7 @@ class Options:
 
 @dataclass
 class Segment(ABC):
-    """A part of a file that is annotated by itself. Until it is read, it is cheap to pickle."""
+    """A part of a file that is annotated by itself. Until it is read, it holds only its text."""
 
     format: ClassVar[str]
     file: str
@@ -46,3 +47,31 @@ class Segment(ABC):
     @abstractmethod
     def places(self) -> Mapping[str, Sequence[object]]:
         """Where each token came from, as columns such as `line` or `page`. None is unknown."""
+
+    @abstractmethod
+    def addresses(self) -> list[str]:
+        """For each token, a name that is unique in the file and depends only on its position."""
+
+
+class Destination(NamedTuple):
+    """Where an output format puts an annotation, and how it writes a value."""
+
+    name: str
+    """A column, a key or an attribute."""
+    render: Callable[[Any], str] = str
+
+
+def placed(batch: Batch, table: Mapping[str, Destination]) -> dict[str, list[str | None]]:
+    """The batch's annotations as text, by the name of their destination, in the table's order.
+
+    A token without a value has None. Values with the same destination are joined by a space.
+    """
+    columns: dict[str, list[str | None]] = {}
+    for annotation, (name, render) in table.items():
+        if (values := batch.annotations.get(annotation)) is not None:
+            rendered = {value: render(value) for value in set(values) - {None}}
+            texts = list(map(rendered.get, values))
+            if name in columns:
+                texts = [" ".join(filter(None, both)) or None for both in zip(columns[name], texts)]
+            columns[name] = texts
+    return columns

@@ -1,4 +1,4 @@
-"""Writing tables that a spreadsheet program shows as they are, and undoing what that takes."""
+"""Writing tables so that a spreadsheet program converts no cell, and reading such cells back."""
 
 import csv
 import io
@@ -12,15 +12,17 @@ WORKBOOK_ROWS = 1 << 20
 """The most that Excel and LibreOffice open."""
 
 # A spreadsheet reads these as TRUE and FALSE, each in its own language.
-_TRUTHS = (
+_TRUTH_VALUES = (
     "true false sant falskt sand falsk sann usann tosi epätosi wahr falsch waar onwaar vrai faux "
     "vero falso verdadero verdadeiro igaz hamis prawda fałsz pravda nepravda истина ложь"
 )
-# The start of a formula or an error, a truth, or what may be a number, a date or a time.
+# A spreadsheet converts a cell that starts like a formula or an error, is a truth value, or may be
+# a number, a date or a time.
 _CONVERTIBLE = re.compile(
-    rf"'*(?:[-=+@#＝＋－＠]|(?:{_TRUTHS.replace(' ', '|')})$|[^\[]*\d[^\[]*$)", re.IGNORECASE
+    rf"'*(?:[-=+@#＝＋－＠]|(?:{_TRUTH_VALUES.replace(' ', '|')})$|[^\[]*\d[^\[]*$)", re.IGNORECASE
 )
-# What XML cannot hold is written `_x001F_` in a workbook, and so is the `_` of such a code.
+# A workbook writes a character that XML forbids as a code such as `_x001F_`. Text that looks like
+# such a code has its first `_` encoded in the same way.
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _CODE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 
@@ -32,14 +34,14 @@ def write_text(file: BinaryIO, separator: str, rows: Iterable[Cells]) -> None:
         writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     else:
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(_shielded, row) for row in rows)
+    writer.writerows(map(_protected, row) for row in rows)
     text.detach()
 
 
 def write_workbook(
     file: BinaryIO, title: str, columns: Mapping[str, tuple[int, str]], rows: Sequence[Cells]
 ) -> None:
-    """`columns` has each one's width and number format, which holds for what is typed too."""
+    """`columns` has each column's width and number format, which also applies to typed cells."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
@@ -76,12 +78,12 @@ def as_written(cell: str) -> str:
     return cell.removeprefix("'") if _CONVERTIBLE.match(cell) else cell
 
 
-def _shielded(cell: str | float) -> str | float:
+def _protected(cell: str | float) -> str | float:
     """Quotes do not keep a spreadsheet from converting a cell, but an apostrophe does."""
     return "'" + cell if isinstance(cell, str) and _CONVERTIBLE.match(cell) else cell
 
 
 def _for_workbook(text: str) -> str | None:
-    """Text needs no apostrophe here, unless its own would be taken for one."""
-    text = str(_shielded(text)) if text.startswith("'") else text
+    """A text cell needs no protective apostrophe, unless reading it back would remove its own."""
+    text = str(_protected(text)) if text.startswith("'") else text
     return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text) or None

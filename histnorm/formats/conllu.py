@@ -8,27 +8,39 @@ from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from histnorm.formats.base import Options, Segment
+from histnorm.formats.base import Destination, Options, Segment, placed
+from histnorm.formats.edited import edited_pairs
 from histnorm.formats.tsv import LINE_CUTS
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
+from histnorm.text.folding import one_line
+from histnorm.text.pairs import Pairs
 from histnorm.text.passage import cut
 from histnorm.text.tokeniser import Tokeniser
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 EMPTY = "_"
 
+ANNOTATIONS = {
+    "tag": Destination("UPOS"),
+    "tag_confidence": Destination("TagConfidence", "{:.4f}".format),
+}
+"""Each annotation's column, or else its key in MISC. `Options.column` may turn UPOS into XPOS."""
+
 _DECLARATION = re.compile(r"^#\s*global\.columns\s*=([^\r\n]*)", re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=(.*)")
 _OTHER_ID = re.compile(r"\d+[-.]\d+")
 _SIGNATURE = re.compile(rb"#\s*global\.columns\s*=|^1\t(?:[^\t\n]*\t){8}", re.MULTILINE)
 _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
-_FORM, _CONFIDENCE = "ModernForm=", "TagConfidence="
+_UNESCAPED = {escape: chr(code) for code, escape in _ESCAPES.items()} | {r"\s": " "}
+_ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPED)))
+_FORM = "ModernForm"
+_FORM_ITEM = re.compile(rf"(?:^|\|){_FORM}=([^|]*)")
 
 
 class Multiword(NamedTuple):
-    """A token such as `im` that is the words from `start` up to `end` of its segment."""
+    """A token such as `im`, which stands for the words from `start` up to `end` of its segment."""
 
     form: str
     start: int
@@ -72,7 +84,10 @@ class ConlluSegment(Segment):
                     first, last = map(int, cells[number].split("-"))
                     end = len(rows) + last - first + 1
                     self.multiwords.append(Multiword(cells[form], len(rows), end))
-        return Batch(self.cells("FORM"), list(dict.fromkeys(breaks)))
+        batch = Batch(self.cells("FORM"), list(dict.fromkeys(breaks)))
+        if _FORM in self.text:
+            batch.given = _modern_forms(batch, self.cells("MISC"))
+        return batch
 
     def cells(self, column: str) -> list[str]:
         """One column's value for each word."""
@@ -85,9 +100,10 @@ class ConlluSegment(Segment):
         return [self.line + index for index in self._rows]
 
     def patch(self, batch: Batch) -> str:
-        changed = {} if batch.tags is None else {self.tag_column: batch.tags}
-        if batch.readings is not None or batch.tag_confidences:
-            changed["MISC"] = _annotated_misc(self.cells("MISC"), batch)
+        changed, items = _annotations(batch, self.tag_column)
+        if batch.readings is not None or items:
+            forms = {at: form for at, form in _changes(batch).items() if at not in batch.given}
+            changed["MISC"] = _annotated_misc(self.cells("MISC"), forms, items)
         added = [column for column in changed if column not in self.columns]
         lines, columns = self._lines.copy(), [*self.columns, *added]
         if added:
@@ -108,6 +124,9 @@ class ConlluSegment(Segment):
                 name = None
         return {"line": self.word_lines(), "sentence": names}
 
+    def addresses(self) -> list[str]:
+        return list(map(str, self.word_lines()))
+
     def _error(self, index: int, cause: str) -> HistnormError:
         return HistnormError(f"{self.file}:{self.line + index}: not CoNLL-U: {cause}")
 
@@ -125,7 +144,25 @@ def segments(source: Source, options: Options) -> Iterator[ConlluSegment]:
             if "FORM" not in columns:
                 raise HistnormError(f"{source.name}:1: global.columns has no FORM")
         yield ConlluSegment(source.name, text, line, columns, options.column.upper())
-        line += text.count("\n")
+        line += text.count("\n") or text.count("\r")
+
+
+def parsed_segments(source: Source) -> list[tuple[ConlluSegment, Batch]]:
+    return [(segment, segment.parse()) for segment in segments(source, Options())]
+
+
+def edited_segments(source: Source) -> list[tuple[ConlluSegment, Batch]]:
+    """The parsed segments of a file that is to supply the right forms, and so must have some."""
+    parsed = parsed_segments(source)
+    if not any(batch.given for _, batch in parsed):
+        raise HistnormError(f"{source.name}: no word has its modern form in MISC, as {_FORM}=…")
+    return parsed
+
+
+def pairs(source: Source) -> Pairs:
+    """Each FORM with its `ModernForm`. A word that has none is right as it is."""
+    batches = (batch for _, batch in edited_segments(source))
+    return sum((edited_pairs(batch, dict(enumerate(batch.norms))) for batch in batches), Pairs())
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
@@ -136,19 +173,17 @@ def write(segment: Segment, batch: Batch, options: Options) -> str:
     for name, values in segment.places().items():
         items = {value: _item(name, value) for value in set(values)}
         notes.append(list(map(items.__getitem__, values)))
-    misc = _annotated_misc([items[:-1] or EMPTY for items in map("".join, zip(*notes))], batch)
-    before, after = ("", "_\t") if options.column == "upos" else ("_\t", "")
-    rows = [
-        f"\t{word}\t_\t{before}{tag}\t{after}_\t_\t_\t_\t{items}\n"
-        for word, tag, items in zip(batch.words, batch.tags or repeat(EMPTY), misc)
-    ]
-    # A segment does not know its number, so its content tells its sentences from the others'.
+    columns, keyed = _annotations(batch, options.column.upper())
+    misc = [items[:-1] or EMPTY for items in map("".join, zip(*notes))]
+    columns |= {"FORM": batch.words, "MISC": _annotated_misc(misc, _changes(batch), keyed)}
+    rows = list(map("\t".join, zip(*(columns.get(name, repeat(EMPTY)) for name in COLUMNS[1:]))))
+    # A segment does not know how many sentences precede it, so a checksum keeps `sent_id` unique.
     mark = zlib.crc32("".join([*written, *notes[-1]]).encode())
     name = re.sub(r"\W+", "_", Path(segment.file).stem).strip("_")
     return "".join(
         f"# sent_id = {name}-{mark:08x}-{number}\n# source = {segment.file}\n"
         f"# text = {''.join(written[words]).strip()}\n"
-        + "".join(f"{index}{row}" for index, row in enumerate(rows[words], 1))
+        + "".join(f"{index}\t{row}\n" for index, row in enumerate(rows[words], 1))
         + "\n"
         for number, words in enumerate(batch.sentences(), 1)
     )
@@ -158,23 +193,58 @@ def _item(name: str, value: object) -> str:
     return "" if value is None else f"{name.title()}={str(value).translate(_ESCAPES)}|"
 
 
-def _annotated_misc(misc: list[str], batch: Batch) -> list[str]:
-    """Add the forms that changed, unless an editor has given one, and the tags' probabilities."""
-    for index, (word, norm) in enumerate(zip(batch.words, batch.norms)):
-        if norm != word and f"|{_FORM}" not in f"|{misc[index]}":
-            misc[index] = _with(misc[index], _FORM, norm.translate(_ESCAPES) or EMPTY)
-    for index, confidence in enumerate(batch.tag_confidences or ()):
-        misc[index] = _with(misc[index], _CONFIDENCE, f"{confidence:.4f}")
+def _modern_forms(batch: Batch, misc: list[str]) -> dict[int, str]:
+    """The forms given in MISC. `_` joins a word to the one before it in the same sentence."""
+    forms, sentence_starts = {}, {0, *batch.breaks}
+    for index, found in enumerate(map(_FORM_ITEM.search, misc)):
+        if found:
+            word = batch.words[index]
+            form = one_line(_ESCAPE.sub(lambda escape: _UNESCAPED[escape[0]], found[1])).strip()
+            if form in ("", EMPTY):
+                form = word if index in sentence_starts or word == EMPTY else ""
+            forms[index] = form
+    return forms
+
+
+def _changes(batch: Batch) -> dict[int, str]:
+    return {
+        at: form for at, (word, form) in enumerate(zip(batch.words, batch.norms)) if form != word
+    }
+
+
+def _annotations(
+    batch: Batch, tag_column: str
+) -> tuple[dict[str, list[str]], dict[str, list[str | None]]]:
+    """The annotations that fill a column, and those that are items of MISC."""
+    columns, items = {}, {}
+    for name, values in placed(batch, ANNOTATIONS).items():
+        if name in COLUMNS:
+            columns[tag_column if name == "UPOS" else name] = [value or EMPTY for value in values]
+        else:
+            items[name] = values
+    return columns, items
+
+
+def _annotated_misc(
+    misc: list[str], forms: Mapping[int, str], items: Mapping[str, list[str | None]]
+) -> list[str]:
+    for index, form in forms.items():
+        misc[index] = _with(misc[index], _FORM, form)
+    for key, values in items.items():
+        for index, value in enumerate(values):
+            if value is not None:
+                misc[index] = _with(misc[index], key, value)
     return misc
 
 
 def _with(misc: str, key: str, value: str) -> str:
-    kept = [item for item in misc.split("|") if item != EMPTY and not item.startswith(key)]
-    return "|".join([*kept, key + value])
+    """MISC with this item last, in place of any that had the same key."""
+    kept = [item for item in misc.split("|") if item != EMPTY and not item.startswith(f"{key}=")]
+    return "|".join([*kept, f"{key}={value.translate(_ESCAPES) or EMPTY}"])
 
 
 def _widened(line: str, added: list[str]) -> str:
-    """A line of a CoNLL-U Plus file that lacked some columns."""
+    """A line of a CoNLL-U Plus file, extended by the columns that the file lacked."""
     content = line.rstrip()
     if _DECLARATION.match(line):
         return " ".join([content, *added]) + line[len(content) :]

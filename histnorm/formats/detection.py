@@ -11,6 +11,9 @@ _ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "PcGts": "page", "al
 _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
+_CONLLU_START = re.compile(
+    r"(?:\s*+#(?!\s*global\.columns).*+)*+\s*(?:#|[\d.-]+(?:\t[^\t\n]*){8}\t\S)"
+)
 _WITH_TAGS = {"text": "tsv", "page": "conllu", "alto": "conllu"}
 
 
@@ -28,6 +31,21 @@ def input_format(source: Source) -> str:
             "to read it as one of them or as text, add --from"
         )
     return "tei" if source.suffix in (".xml", ".tei") else "text"
+
+
+def data_format(source: Source) -> str:
+    """The format of a file of training or gold data: `tei`, `conllu` or `table`."""
+    name = input_format(source)
+    if name in ("page", "alto"):
+        raise HistnormError(
+            f"{source.name}: forms and tags are not read from {name.upper()}; "
+            "write it with --to tsv, correct that file and give it instead"
+        )
+    if name == "tei":
+        return name
+    # A wide table can have a row that looks like CoNLL-U, but it does not begin with one.
+    by_content = conllu.recognises(source) and _CONLLU_START.match(source.opening())
+    return "conllu" if by_content or _SUFFIXES.get(source.suffix) == "conllu" else "table"
 
 
 def xml_format(source: Source) -> str | None:

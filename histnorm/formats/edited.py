@@ -1,23 +1,27 @@
-"""Running text that was gathered from markup, where some words already have their form."""
+"""The forms that an editor has given the words of a text, as training pairs."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from collections.abc import Mapping
 
 from histnorm.text.batch import Batch
+from histnorm.text.pairs import Pairs
+from histnorm.text.word_alignment import by_word
 
-_CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
 
+def edited_pairs(batch: Batch, forms: Mapping[int, str]) -> Pairs:
+    """The tokens that have a form, paired with it. A token that has none ends the sentence.
 
-@dataclass
-class EditedBatch(Batch):
-    """A batch in which the `given` forms stand, whatever readings a normaliser sets."""
-
-    def tighten(self, source_gaps: list[str], mark: str) -> None:
-        """Close the spaces inside punctuation that were only the layout, as its `mark` shows."""
-        gaps = self.gaps or []
-        before = np.flatnonzero(self.where(_CLOSING.__contains__))
-        after = np.flatnonzero(self.where(_OPENING.__contains__)) + 1
-        for index in [*before.tolist(), *after.tolist()]:
-            if gaps[index] == " " and mark in source_gaps[index]:
-                gaps[index] = ""
+    A token whose form is empty is joined to the one before it.
+    """
+    pairs, breaks = Pairs(), set(batch.breaks)
+    for index in filter(forms.get, sorted(forms)):
+        end, original = index + 1, batch.words[index]
+        while forms.get(end) == "":
+            original += " " * bool(batch.gaps is None or batch.gaps[end]) + batch.words[end]
+            end += 1
+        if pairs and (index in breaks or index - 1 not in forms):
+            pairs.breaks.append(len(pairs))
+        pair = original, forms[index]
+        for old, new in by_word([pair]) if " " in original else [pair]:
+            pairs.originals.append(old)
+            pairs.moderns.append(new)
+    return pairs

@@ -8,13 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, pairwise
 
-from histnorm.formats.base import Options, Segment
+from histnorm.formats.base import Destination, Options, Segment, placed
 from histnorm.text.batch import Batch, Reading
 
 _PAGE = files("histnorm.formats").joinpath("templates/text.html").read_text("utf-8")
 HEAD, TAIL = _PAGE.split("<!-- the text -->\n")
+
+ANNOTATIONS = {
+    "tag": Destination("data-tag"),
+    "tag_confidence": Destination("data-tag", lambda probability: f"{_percent(probability)}%"),
+}
+"""The attribute of a word's element that each annotation goes to."""
 
 # Percentages from which a form counts as sure, and as likely. The page's legend repeats them.
 _SURE, _LIKELY = 90, 60
@@ -32,8 +38,11 @@ def write(segment: Segment, batch: Batch, options: Options) -> str:
     joined = [at for at, reading in enumerate(readings) if at and not reading[0].form]
     for at in reversed(joined):
         words[at - 1] += " " + words[at]
-    tags = batch.tags or repeat(""), batch.tag_confidences or repeat(None)
-    marks = list(map(cache(_mark), words, readings, *tags))
+    annotations = [""] * len(batch)
+    for name, values in placed(batch, ANNOTATIONS).items():
+        attributes = {value: f' {name}="{escape(value)}"' for value in set(values) if value}
+        annotations = [old + attributes.get(new or "", "") for old, new in zip(annotations, values)]
+    marks = list(map(cache(_mark), words, readings, annotations))
     for at in joined:
         gaps[at] = marks[at] = ""
     pieces, places = list(map(str.__add__, gaps, marks)), segment.places()
@@ -68,8 +77,8 @@ def _place(places: Mapping[str, Sequence[object]], at: int) -> str:
     return f' data-place="{escape(label)}"' if label else ""
 
 
-def _mark(word: str, reading: Reading, tag: str, tag_confidence: float | None) -> str:
-    """`ins` is a change, `mark` a word that was left in doubt, and `span` one with only a tag."""
+def _mark(word: str, reading: Reading, annotations: str) -> str:
+    """A changed word is an `ins`, a doubtful unchanged one a `mark`, and any other a `span`."""
     form, percent = reading[0].form, _percent(reading[0].confidence)
     name = "ins" if form != word else "mark" if percent < _SURE else "span"
     attributes = ""
@@ -80,9 +89,7 @@ def _mark(word: str, reading: Reading, tag: str, tag_confidence: float | None) -
             "" if percent >= _SURE else " class=likely" if percent >= _LIKELY else " class=unsure"
         )
         attributes = f'{level} title="{escape(title)}"'
-    if tag:
-        sureness = "" if tag_confidence is None else f" {_percent(tag_confidence)}%"
-        attributes += f' data-tag="{escape(tag)}{sureness}"'
+    attributes += annotations
     return f"<{name}{attributes}>{escape(form)}</{name}>" if attributes else escape(form)
 
 

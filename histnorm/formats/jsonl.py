@@ -3,19 +3,25 @@
 import json
 from functools import cache
 
-from histnorm.formats.base import Options, Segment
+from histnorm.formats.base import Destination, Options, Segment, placed
 from histnorm.text.batch import Batch, Reading
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
+ANNOTATIONS = {
+    "tag": Destination("tag", _encode),
+    "tag_confidence": Destination("tag_confidence", _encode),
+}
+"""The key that each annotation gets."""
+
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
-    fields = {"tag": batch.tags, "tag_confidence": batch.tag_confidences, **segment.places()}
     columns = [list(map(cache(_opening), batch.words, batch.candidates))]
-    for name, values in fields.items():
-        if values:
-            encoded = {value: _field(name, value) for value in set(values)}
-            columns.append(list(map(encoded.__getitem__, values)))
+    for name, texts in placed(batch, ANNOTATIONS).items():
+        columns.append(["" if text is None else f', "{name}": {text}' for text in texts])
+    for name, values in segment.places().items():
+        encoded = {value: _field(name, value) for value in set(values)}
+        columns.append(list(map(encoded.__getitem__, values)))
     closing = _field("file", segment.file) + "}\n"
     return closing.join([*map("".join, zip(*columns)), ""])
 

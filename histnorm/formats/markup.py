@@ -16,6 +16,7 @@ from histnorm.formats.detection import xml_format
 from histnorm.support.arrays import Flags, Ints, numbering
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
+from histnorm.text.batch import Batch
 from histnorm.text.passage import boundaries
 
 UNKNOWN = "\ufffd"
@@ -37,12 +38,13 @@ _ESCAPES = str.maketrans(
     {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;"}
     | {chr(code): UNKNOWN for code in (*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF)}
 )
-# Characters. An entity with a longer value is not part of a word, and is not expanded.
+# An entity of more characters than this is not part of a word, and is not expanded.
 _LONGEST_ENTITY = 200
+_CLOSING, _OPENING = frozenset(".,;:!?)]"), frozenset("([")
 
 
-class Tag(NamedTuple):
-    """One piece of markup. What is no tag has no name, and may stand for some `text`."""
+class XMLTag(NamedTuple):
+    """One piece of markup. An entity, a comment or CDATA has no name, but may have a `text`."""
 
     name: str
     prefix: str
@@ -70,8 +72,30 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def tighten(batch: Batch, source_gaps: list[str], mark: str) -> None:
+    """Remove the spaces before closing and after opening punctuation that are only layout.
+
+    A space is only layout if the source has `mark` there, such as a line break between two tags.
+    """
+    gaps = batch.gaps or []
+    before = np.flatnonzero(batch.where(_CLOSING.__contains__))
+    after = np.flatnonzero(batch.where(_OPENING.__contains__)) + 1
+    for index in [*before.tolist(), *after.tolist()]:
+        if gaps[index] == " " and mark in source_gaps[index]:
+            gaps[index] = ""
+
+
+def addresses(offsets: Ints, inside: Ints) -> list[str]:
+    """`120` is a token at that offset, and `120+4` one 4 characters into the text held there."""
+    pairs = zip(offsets.tolist(), inside.tolist())
+    return [f"{offset}+{into}" if into else str(offset) for offset, into in pairs]
+
+
 class Markup:
-    """Text and markup in turn. An element is known by the number of its start tag's piece."""
+    """A document as `pieces`: text at the even indices, and markup at the odd ones.
+
+    An element is identified by the index of its start tag.
+    """
 
     def __init__(self, text: str, file: str) -> None:
         self.text = text
@@ -80,7 +104,7 @@ class Markup:
         numbers = numbering(1)
         self._ids = np.zeros(len(self.pieces), np.int32)
         self._ids[1::2] = np.fromiter(map(numbers.__getitem__, self.pieces[1::2]), np.int32)
-        self._tags = [Tag("", "", 0, {}), *map(self._parse, numbers)]
+        self._tags = [XMLTag("", "", 0, {}), *map(self._parse, numbers)]
         self.steps = self.per_piece(lambda tag: tag.step, np.int8)
         self.depths = np.cumsum(self.steps, dtype=np.int16)
         """How many elements are open after each piece."""
@@ -91,17 +115,17 @@ class Markup:
         self.closers[paired[::2]] = paired[1::2]
         self.root = next(self._elements(1, len(self.pieces)))
 
-    def __getitem__(self, piece: int) -> Tag:
+    def __getitem__(self, piece: int) -> XMLTag:
         return self._tags[self._ids.item(piece)]
 
     def get(self, element: int, attribute: str, default: str = "") -> str:
         return self[element].attributes.get(attribute, default)
 
-    def per_piece(self, value: Callable[[Tag], object], dtype: Any = object) -> Any:
+    def per_piece(self, value: Callable[[XMLTag], object], dtype: Any = object) -> Any:
         """An array with a value for each piece. It is computed once for each distinct tag."""
         return np.fromiter(map(value, self._tags), dtype, len(self._tags))[self._ids]
 
-    def select(self, test: Callable[[Tag], object]) -> Ints:
+    def select(self, test: Callable[[XMLTag], object]) -> Ints:
         """The elements whose start tag passes a test, in the document's order."""
         return np.flatnonzero(
             self.per_piece(lambda tag: bool(tag.name and tag.step >= 0 and test(tag)), bool)
@@ -143,17 +167,17 @@ class Markup:
                 yield piece
             piece = self.closers.item(piece) + 2
 
-    def _parse(self, piece: str) -> Tag:
+    def _parse(self, piece: str) -> XMLTag:
         if piece[0] == "&":
-            return Tag("", "", 0, {}, self._expand(piece))
+            return XMLTag("", "", 0, {}, self._expand(piece))
         if piece[1] in "!?" or not (found := _NAME.match(piece)):
-            return Tag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
+            return XMLTag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
         attributes = {name: value[1:-1] for name, value in _ATTRIBUTE.findall(piece)}
         if "&" in piece:
             for name, value in attributes.items():
                 attributes[name] = _REFERENCE.sub(lambda entity: self._expand(entity[0]), value)
         step = -1 if found[1] else int(piece[-2] != "/")
-        return Tag(found[3], found[2] or "", step, attributes)
+        return XMLTag(found[3], found[2] or "", step, attributes)
 
     def _expand(self, reference: str) -> str:
         """What an entity stands for. One from a DTD in another file is taken to be HTML's."""
@@ -168,7 +192,7 @@ class _NothingOutside(etree.Resolver):
 
 
 def _check(text: str, file: str) -> dict[str, str]:
-    """Refuse what is not well-formed or exceeds libxml2's limits, and give its own entities."""
+    """Refuse XML that is malformed or beyond libxml2's limits. Return the entities it declares."""
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, no_network=True, collect_ids=False
     )

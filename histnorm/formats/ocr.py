@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from histnorm.formats.base import Segment
-from histnorm.formats.edited import EditedBatch
-from histnorm.formats.markup import Markup
+from histnorm.formats.markup import Markup, addresses, tighten
 from histnorm.support.arrays import Ints
 from histnorm.text.batch import Batch
 from histnorm.text.passage import Passage, boundaries, weave
@@ -19,22 +18,23 @@ from histnorm.text.tokeniser import HYPHENS, Tokeniser
 
 LABEL = "normalised"
 
-_BETWEEN_CELLS = "\t"
+_BETWEEN_UNITS = "\t"
 
 
-class Cell(NamedTuple):
-    """The smallest unit that has a text: a word, a line or a region."""
+class TextUnit(NamedTuple):
+    """The smallest element that has a text: a word, a line or a region."""
 
     text: str
-    element: int | None
-    """None for a hyphen that cannot take a form."""
+    element: int
     id: str = ""
+    takes_form: bool = True
+    """False for a hyphen that the markup only implies. Its element is the line."""
 
 
 class Block(NamedTuple):
     page: str
     kind: str
-    lines: list[list[Cell]]
+    lines: list[list[TextUnit]]
 
 
 @dataclass
@@ -51,57 +51,62 @@ class OCRSegment(Segment):
 
     def read(self, tokeniser: Tokeniser) -> Batch:
         self._markup = Markup(self.text, self.file)
-        self._cells: list[Cell] = []
+        self._units: list[TextUnit] = []
         self._lines: list[tuple[str, int]] = []
         pieces = self._gather()
         self._flow, bounds = "".join(pieces), boundaries(pieces)
-        self._cell_starts, self._cell_ends = bounds[1::2], bounds[2::2]
+        self._unit_starts, self._unit_ends = bounds[1::2], bounds[2::2]
         passage = Passage(self._flow, tokeniser)
         self._starts, self._ends = passage.edges()
         return _laid_out(passage)
 
     def patch(self, batch: Batch) -> str:
-        norms, first, last = batch.norms, self._cell_of(self._starts), self._cell_of(self._ends - 1)
+        norms, first, last = batch.norms, self._unit_of(self._starts), self._unit_of(self._ends - 1)
         changed = np.fromiter(map(ne, batch.words, norms), bool, len(batch)) | (first != last)
         forms = {}
         for number in {at for i in np.flatnonzero(changed) for at in range(first[i], last[i] + 1)}:
-            if (element := self._cells[number].element) is not None:
-                forms[element] = self._form(number, norms)
+            if (unit := self._units[number]).takes_form:
+                forms[unit.element] = self._form(number, norms)
         return "".join(self.add(self._markup, forms))
 
     def places(self) -> Mapping[str, Sequence[object]]:
-        numbers = self._cell_of(self._starts).tolist()
+        numbers = self._unit_of(self._starts).tolist()
         return {
             "page": [self._lines[number][0] or None for number in numbers],
             "line": [self._lines[number][1] for number in numbers],
-            "id": [self._cells[number].id or None for number in numbers],
+            "id": [self._units[number].id or None for number in numbers],
         }
 
+    def addresses(self) -> list[str]:
+        numbers = self._unit_of(self._starts)
+        elements = np.array([unit.element for unit in self._units], np.int64)[numbers]
+        return addresses(self._markup.offsets[elements], self._starts - self._unit_starts[numbers])
+
     def _gather(self) -> list[str]:
-        """Each cell's text with the space before it."""
+        """Each unit's text with the space before it."""
         pieces, previous, number = list[str](), None, 0
         for block in filter(_has_text, map(_tidied, self.blocks(self._markup))):
             space = _between(previous, block) if previous else ""
             number = number if previous and previous.page == block.page else 0
             for line in block.lines:
                 number += 1
-                for cell in line:
-                    if cell is line[-1] and len(line) > 1 and cell.text in HYPHENS:
+                for unit in line:
+                    if unit is line[-1] and len(line) > 1 and unit.text in HYPHENS:
                         space = ""
-                    pieces += space, cell.text
-                    self._cells.append(cell)
+                    pieces += space, unit.text
+                    self._units.append(unit)
                     self._lines.append((block.page, number))
-                    space = _BETWEEN_CELLS
+                    space = _BETWEEN_UNITS
                 space = "\n"
             previous = block
         return pieces
 
-    def _cell_of(self, positions: Ints) -> Ints:
-        return np.searchsorted(self._cell_starts, positions, "right") - 1
+    def _unit_of(self, positions: Ints) -> Ints:
+        return np.searchsorted(self._unit_starts, positions, "right") - 1
 
     def _form(self, number: int, norms: list[str]) -> str:
-        """A cell in modern spelling. A word that it shares belongs to the cell where it begins."""
-        done, end = self._cell_starts[number], self._cell_ends[number]
+        """A unit in modern spelling. A word that spans several units belongs to the first."""
+        done, end = self._unit_starts[number], self._unit_ends[number]
         gaps, forms = [], []
         for index in range(self._ends.searchsorted(done, "right"), self._starts.searchsorted(end)):
             if self._starts[index] >= done:
@@ -112,15 +117,15 @@ class OCRSegment(Segment):
 
 
 def _tidied(block: Block) -> Block:
-    """The block with single spaces, and without what is empty."""
+    """The block with single spaces, and without empty units and lines."""
 
-    def tidied(cell: Cell) -> Cell:
-        if cell.text.isalpha():
-            return cell
-        lines = (" ".join(line.split()) for line in cell.text.splitlines())
-        return cell._replace(text="\n".join(filter(None, lines)))
+    def tidied(unit: TextUnit) -> TextUnit:
+        if unit.text.isalpha():
+            return unit
+        lines = (" ".join(line.split()) for line in unit.text.splitlines())
+        return unit._replace(text="\n".join(filter(None, lines)))
 
-    lines = ([cell for cell in map(tidied, line) if cell.text] for line in block.lines)
+    lines = ([unit for unit in map(tidied, line) if unit.text] for line in block.lines)
     return block._replace(lines=list(filter(None, lines)))
 
 
@@ -129,7 +134,7 @@ def _has_text(block: Block) -> bool:
 
 
 def _between(previous: Block, block: Block) -> str:
-    """A word runs on into the next block from a drop capital, or from a hyphen."""
+    """The space between two blocks. After a drop capital or a hyphen, a word continues."""
     last, continues = previous.lines[-1][-1].text, block.lines[0][0].text[0].islower()
     is_initial = sum(map(len, previous.lines)) == len(last) == 1 and last.isupper()
     if previous.kind == "drop-capital" or (is_initial and continues):
@@ -137,17 +142,18 @@ def _between(previous: Block, block: Block) -> str:
     return "\n" if continues and last[-1] in HYPHENS and previous.kind == block.kind else "\n\n"
 
 
-def _laid_out(passage: Passage) -> EditedBatch:
+def _laid_out(passage: Passage) -> Batch:
     """The batch with the lines of the page. A divided word stands whole on its first line."""
     words, spaces = passage.batch.words, passage.batch.gaps or []
-    gaps = [" " if space == _BETWEEN_CELLS else space for space in spaces]
+    gaps = [" " if space == _BETWEEN_UNITS else space for space in spaces]
     gaps[-1] = "\n" * bool(words)
-    batch = EditedBatch(words, passage.batch.breaks, gaps)
-    batch.tighten(spaces, _BETWEEN_CELLS)
+    batch = Batch(words, passage.batch.breaks, gaps)
+    tighten(batch, spaces, _BETWEEN_UNITS)
     for index in passage.divided:
         following = next(at for at in count(index + 1) if gaps[at])
         gaps[following] = gaps[following].strip(" ") or "\n"
-    for end in [*batch.breaks, len(words)]:  # a word that goes on elsewhere is only half there
+    # A hyphen at the end of a block leaves the first half of a word, which must stay as it is.
+    for end in [*batch.breaks, len(words)]:
         if end > 1 and words[end - 1] in HYPHENS and not spaces[end - 1]:
             batch.given[end - 2] = words[end - 2]
     return batch

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, escape, read_xml
-from histnorm.formats.ocr import LABEL, Block, Cell, OCRSegment
+from histnorm.formats.ocr import LABEL, Block, OCRSegment, TextUnit
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
 
@@ -87,25 +87,25 @@ def _in_reading_order(markup: Markup) -> list[int]:
     return [region for _, region in sorted(ranked(markup.root, len(ranks)))]
 
 
-def _lines(markup: Markup, region: int) -> list[list[Cell]]:
+def _lines(markup: Markup, region: int) -> list[list[TextUnit]]:
     """The finest level that has text: words, or else lines, or else the region itself."""
     lines = [
-        _cells(markup, markup.children(line, "Word")) or _cells(markup, [line])
+        _units(markup, markup.children(line, "Word")) or _units(markup, [line])
         for line in _by_index(markup, markup.children(region, "TextLine"))
     ]
     if any(lines) or markup.children(region, *_REGIONS):
         return lines
-    return [_cells(markup, [region])]
+    return [_units(markup, [region])]
 
 
-def _cells(markup: Markup, elements: list[int]) -> list[Cell]:
-    cells = []
+def _units(markup: Markup, elements: list[int]) -> list[TextUnit]:
+    units = []
     for element in elements:
         for first in _by_index(markup, markup.children(element, "TextEquiv"))[:1]:
             text = "".join(map(markup.text_of, markup.children(first, "Unicode")))
             if text.strip():
-                cells.append(Cell(text, element, markup.get(element, "id")))
-    return cells
+                units.append(TextUnit(text, element, markup.get(element, "id")))
+    return units
 
 
 def _by_index(markup: Markup, elements: list[int]) -> list[int]:

@@ -1,23 +1,26 @@
 """Training pairs: `original⇥normalised`."""
 
-from histnorm.formats import sheet, tables
+from histnorm.formats import conllu, sheet, tables
 from histnorm.formats.columns import Column
-from histnorm.formats.detection import input_format
+from histnorm.formats.detection import data_format
 from histnorm.support.files import PathLike, Source, hashes_by_name
 from histnorm.text.pairs import Pairs
 from histnorm.text.word_alignment import by_word
 
 
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
-    """Read pairs of words from a table or from TEI. Rows that are sentences are aligned by word.
+    """Read pairs of words from a table, TEI or CoNLL-U. Rows of sentences are aligned by word.
 
     A correction sheet gives `corrections`, and no running text.
     """
     source = Source(path, encoding)
-    if input_format(source) == "tei":
-        from histnorm.formats.tei.training import edited_pairs
+    kind = data_format(source)
+    if kind == "tei":
+        from histnorm.formats.tei import training
 
-        pairs = by_word(edited_pairs(source))
+        pairs = by_word(training.pairs(source))
+    elif kind == "conllu":
+        pairs = conllu.pairs(source)
     else:
         pairs = _table_pairs(source)
     pairs.breaks = sorted(set(pairs.breaks) - {0, len(pairs)})

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import Levenshtein
 
 from histnorm.formats import conllu, tables
-from histnorm.formats.base import Options
 from histnorm.formats.columns import Column
-from histnorm.formats.detection import input_format
+from histnorm.formats.detection import data_format
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, Source, hashes_by_name
+from histnorm.text.batch import Batch
 from histnorm.text.tagged import Contracted, Tagged
 
 log = logging.getLogger(__name__)
@@ -53,15 +53,16 @@ def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-
 
 def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], str | None]:
     """Every word with its line, and the CoNLL-U column that the tags were in."""
-    if input_format(source) == "conllu" or conllu.recognises(source):
-        segments = list(conllu.segments(source, Options()))
+    kind = data_format(source)
+    if kind == "conllu":
+        segments = conllu.parsed_segments(source)
         for name in [column] if column else ["upos", "xpos"]:
-            words = [word for segment in segments for word in _conllu_words(segment, name)]
+            words = [word for parsed in segments for word in _conllu_words(*parsed, name)]
             if any(word.tag for word in words):
                 break
         expected = f"a tag in the {column.upper() if column else 'UPOS or XPOS'} column"
         column = name
-    elif input_format(source) == "tei":
+    elif kind == "tei":
         from histnorm.formats.tei.training import tagged_sentences
 
         sentences = enumerate(tagged_sentences(source), 1)
@@ -104,8 +105,7 @@ def _tag_position(wide_rows: list[list[str]]) -> int:
     return 2 if is_filler or likeness > _LEAST_LIKENESS * len(wide_rows) else 1
 
 
-def _conllu_words(segment: conllu.ConlluSegment, column: str) -> Iterator[TaggedWord]:
-    batch = segment.parse()
+def _conllu_words(segment: conllu.ConlluSegment, batch: Batch, column: str) -> Iterator[TaggedWord]:
     tags, lines = segment.cells(column.upper()), segment.word_lines()
     multiwords = {start: (form, end - start) for form, start, end in segment.multiwords}
     for rows in batch.sentences():

@@ -29,6 +29,9 @@ class TextSegment(Segment):
         lines = line_numbers(self.text, starts - self.offset, self.line)
         return {"line": lines, "start": starts.tolist(), "end": ends.tolist()}
 
+    def addresses(self) -> list[str]:
+        return self._passage.addresses()
+
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
     line, offset = 1, 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import compress, count
 from operator import not_
 
-from histnorm.formats.base import Options, Segment
+from histnorm.formats.base import Destination, Options, Segment, placed
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
 from histnorm.text.passage import cut
@@ -14,6 +14,12 @@ from histnorm.text.tokeniser import Tokeniser
 
 LINE_CUTS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n|\r(?=[^\n])"))
 """Where a file of rows may be cut: after a sentence, or failing that after a row."""
+
+ANNOTATIONS = {
+    "tag": Destination("tag"),
+    "tag_confidence": Destination("probability", "{:.4f}".format),
+}
+"""The columns that may follow the word and its form, in order."""
 
 _OTHER_COLUMNS = re.compile(r"\t[^\n]*")
 
@@ -44,12 +50,15 @@ class RowSegment(Segment):
     def places(self) -> Mapping[str, Sequence[object]]:
         return {"line": list(compress(count(self.line), self._filled))}
 
+    def addresses(self) -> list[str]:
+        return list(map(str, self.places()["line"]))
+
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
     line = 1
     for text in cut(source.chunks(), LINE_CUTS):
         yield RowSegment(source.name, text, line)
-        line += text.count("\n")
+        line += text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
@@ -58,9 +67,5 @@ def write(segment: Segment, batch: Batch, options: Options) -> str:
 
 
 def _rows(batch: Batch) -> list[str]:
-    columns = [batch.words, batch.norms]
-    if batch.tags:
-        columns.append(batch.tags)
-    if batch.tag_confidences:
-        columns.append(list(map("{:.4f}".format, batch.tag_confidences)))
-    return list(map("\t".join, zip(*columns)))
+    further = ([cell or "" for cell in cells] for cells in placed(batch, ANNOTATIONS).values())
+    return list(map("\t".join, zip(batch.words, batch.norms, *further)))

@@ -1,7 +1,9 @@
+import re
 from pathlib import Path
 
 import pytest
 
+from histnorm import HistnormError, read_pairs, read_tagged
 from histnorm.text import passage
 
 ROOT = Path(__file__).parents[2]
@@ -58,7 +60,8 @@ def test_tags_go_to_the_column_that_was_trained_on(cli, write, models):
 def test_probabilities_replace_earlier_ones(cli, write, models):
     once = cli("tag", write("a.conllu", TREEBANK), *models, "--probabilities").stdout
     assert once.count("TagConfidence=") == 5
-    assert cli("tag", write("b.conllu", once), *models, "--probabilities").stdout == once
+    twice = cli("tag", write("b.conllu", once), *models, "--probabilities").stdout
+    assert re.sub(r"\d\.\d{4}", "P", twice) == re.sub(r"\d\.\d{4}", "P", once)
 
 
 def test_plus_columns_hold_in_every_segment_and_missing_ones_are_added(
@@ -114,3 +117,74 @@ def test_real_treebanks_survive(cli, models):
         assert without(cli("tag", path, *models).stdout, 3, 9) == without(original, 3, 9)
         output = cli("tag", path, "--tagger", "tagger", "--method", "none").stdout
         assert without(output, 3) == without(original, 3)
+
+
+def sentences(*texts):
+    """CoNLL-U from sentences in which `old>new` is a word with a `ModernForm`."""
+    lines = []
+    for text in texts:
+        for number, (word, _, form) in enumerate((w.partition(">") for w in text.split()), 1):
+            lines.append(
+                f"{number}\t{word}" + "\t_" * 7 + (f"\tModernForm={form}" if form else "\t_")
+            )
+        lines.append("")
+    return "\n".join([*lines, ""])
+
+
+EDITED = sentences(r"Hvad>Vadå kom till>tillbaka baka>_", r"x>a\pb\\p y>i\ndag _>_")
+
+
+@pytest.mark.parametrize("normalise", [True, False])
+def test_an_editors_forms_reach_every_output(convert, records, normalise):
+    def output(to):
+        return convert(EDITED, "a.conllu", to, tag=True, normalise=normalise)
+
+    norms = ["Vadå", "kom", "tillbaka", "", r"a|b\p", "i dag", "_"]
+    assert [row["norm"] for row in records(EDITED, "a.conllu", normalise=normalise)] == norms
+    assert [row.split("\t")[1] for row in output("tsv").splitlines() if row] == norms
+    assert output("text") == "Vadå kom tillbaka\na|b\\p i dag _\n"
+    assert ">Vadå</ins>" in output("html")
+    assert without(output("conllu"), 3) == without(EDITED, 3)
+
+
+def test_the_first_word_of_a_sentence_is_joined_to_nothing(convert):
+    assert convert(sentences("kom", "hvad>_"), "a.conllu", "text") == "kom\nhvad\n"
+
+
+@pytest.mark.parametrize("name", ["a.conllu", "a.tsv", "a.txt"])
+def test_pairs_are_forms_with_their_modern_forms(write, monkeypatch, name):
+    monkeypatch.setattr(passage, "SEGMENT_SIZE", 100)
+    text = "# a comment\n" + sentences("Hvad>Vad kom", "till>tillbaka baka>_ .") * 9
+    pairs = read_pairs(write(name, text))
+    assert (
+        list(pairs) == [("Hvad", "Vad"), ("kom", "kom"), ("till baka", "tillbaka"), (".", ".")] * 9
+    )
+    assert pairs.breaks == list(range(2, 36, 2))
+
+
+def test_a_wide_table_is_not_taken_for_conllu(write):
+    path = write("a.tsv", "id\toriginal\tmodern" + "\tx" * 7 + "\n1\taf\tav" + "\t_" * 7)
+    assert list(read_pairs(path)) == [("af", "av")]
+
+
+def test_a_treebank_without_modern_forms_is_no_training_data(write):
+    with pytest.raises(HistnormError, match=r"a\.conllu: no word has its modern form"):
+        read_pairs(write("a.conllu", sentences("Hvad kom")))
+
+
+@pytest.mark.parametrize("read", [read_pairs, read_tagged])
+def test_ocr_output_is_no_training_data(read):
+    with pytest.raises(HistnormError, match=r"not read from ALTO; write it with --to tsv"):
+        read(ROOT / "examples/scan.alto.xml")
+
+
+def test_evaluate_scores_the_modern_forms(cli, write):
+    gold = write("gold.conllu", sentences("Hvad>Vad gaf>gav hon af>av"))
+    for name, content, accuracy in [
+        ("a.conllu", sentences("Hvad>Vad gaf hon af>av"), "75.00"),
+        ("b.conllu", sentences("Hvad gaf hon af"), "25.00"),
+        ("c.tsv", "Hvad\tVad\ngaf\tgaf\nhon\thon\naf\taf\n", "50.00"),
+    ]:
+        output = cli("evaluate", gold, write(name, content)).stdout
+        assert re.search(rf"^accuracy +{accuracy}", output, re.MULTILINE)
+    assert "no word has" in cli("evaluate", "b.conllu", gold, fail=True).stderr

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.markup import Markup, read_xml
-from histnorm.formats.tei.annotation import Annotation
+from histnorm.formats.tei.annotation import AnnotatedDocument
 from histnorm.formats.tei.flow import Flow
 from histnorm.formats.tei.places import places
 from histnorm.formats.tei.words import Words
@@ -25,10 +25,13 @@ class TEISegment(Segment):
         return self._words.batch
 
     def patch(self, batch: Batch) -> str:
-        return Annotation(self._words, batch, self.options.choice).document()
+        return AnnotatedDocument(self._words, batch, self.options.choice).text()
 
     def places(self) -> Mapping[str, Sequence[object]]:
         return places(self._words)
+
+    def addresses(self) -> list[str]:
+        return self._words.flow.addresses(self._words.starts)
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:

@@ -1,12 +1,13 @@
-"""Adding forms and tags to a TEI document. Nothing is ever taken out or moved."""
+"""Adding forms and annotations to a TEI document. Nothing is ever taken out or moved."""
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from operator import ne
 
 import numpy as np
 
+from histnorm.formats.base import Destination, placed
 from histnorm.formats.markup import escape
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.words import Words
@@ -15,25 +16,30 @@ from histnorm.text.batch import Batch
 
 Span = tuple[int, int]
 
+ANNOTATIONS = {"tag": Destination("pos")}
+"""The attribute of `w` and `pc` that each annotation goes to."""
 
-class Annotation:
+
+class AnnotatedDocument:
     def __init__(self, words: Words, batch: Batch, choice: bool) -> None:
         self._words, self._flow, self._markup = words, words.flow, words.flow.markup
         self._choice = choice
         self._below_words = self._markup.inside(self._markup.named(*elements.BELOW_WORDS))
-        norms = batch.norms
+        self._annotations = placed(batch, ANNOTATIONS)
+        norms, is_annotated = batch.norms, bool(self._annotations)
         with_form = np.fromiter(map(ne, batch.words, norms), bool, len(batch))
-        with_form |= bool(batch.tags and batch.readings and not choice)
+        with_form |= is_annotated and batch.readings is not None and not choice
         with_form[list(words.edited)] = False
-        self._wanted = (with_form | bool(batch.tags)) & ~words.left_alone
-        self._columns = np.empty((3, len(batch)), object)
-        """Each token's word, and the form and the tag to write, if any."""
+        self._wanted = (with_form | is_annotated) & ~words.left_alone
+        self._columns = np.full((3, len(batch)), "", object)
+        """Each token's word, the form to write or None, and its annotations as attributes."""
         self._columns[0] = batch.words
         self._columns[1] = norms
-        self._columns[2] = batch.tags or None
         self._columns[1, ~with_form] = None
+        for name, values in self._annotations.items():
+            self._columns[2] += np.array(list(map(cache(_attribute), repeat(name), values)), object)
 
-    def document(self) -> str:
+    def text(self) -> str:
         new = self._wanted.copy()
         new[list(self._words.elements)] = False
         indices = np.flatnonzero(new)
@@ -53,15 +59,17 @@ class Annotation:
         )
 
     def _attributes(self) -> Iterator[tuple[int, str]]:
-        """What the document's own `w` and `pc` lack."""
+        """The attributes that the document's own `w` and `pc` lack, each with its position."""
         for index, element in self._words.elements.items():
             if self._wanted[index]:
-                _, form, tag = self._columns[:, index]
-                tag = None if "pos" in self._markup[element].attributes else tag
-                yield self._markup.offsets[element + 1] - 1, _written(norm=form, pos=tag)
+                end = self._markup.offsets[element + 1] - 1
+                yield end, _attribute("norm", self._columns[1, index])
+                for name, values in self._annotations.items():
+                    if name not in self._markup[element].attributes:
+                        yield end, _attribute(name, values[index])
 
     def _wrapper(
-        self, word: str, form: str | None, tag: str | None, part: str | None = None
+        self, word: str, form: str | None, annotations: str, part: str | None = None
     ) -> tuple[str, str]:
         """What goes before and after a token, or one `part` of it."""
         p = self._markup[self._markup.root].prefix
@@ -69,24 +77,24 @@ class Annotation:
         if self._choice and form is not None:
             before = f"<{p}choice><{p}orig>"
             after = f"</{p}orig><{p}reg>{escape(form)}</{p}reg></{p}choice>"
-        if before and tag is None and part is None:
+        if before and not annotations and part is None:
             return before, after
         name = p + ("w" if any(map(str.isalnum, word + (form or ""))) or len(word) > 1 else "pc")
-        attributes = _written(part=part, norm=None if before else form, pos=tag)
-        return f"<{name}{attributes}>{before}", f"{after}</{name}>"
+        attributes = _attribute("part", part) + _attribute("norm", None if before else form)
+        return f"<{name}{attributes}{annotations}>{before}", f"{after}</{name}>"
 
     def _around_markup(self, index: int) -> Iterator[tuple[int, str]]:
         """Wrap a word that has tags inside: whole if it can be, and otherwise part by part."""
-        word, form, tag = self._columns[:, index]
+        word, form, annotations = self._columns[:, index]
         start, end = self._words.starts[index], self._words.ends[index]
         if whole := self._enclosure(start, end):
-            yield from zip(whole, self._wrapper(word, form, tag))
+            yield from zip(whole, self._wrapper(word, form, annotations))
             return
         parts = self._parts(start, end)
-        yield from zip(parts[0], self._wrapper(word, form, tag, "I" if parts[1:] else None))
+        yield from zip(parts[0], self._wrapper(word, form, annotations, "I" if parts[1:] else None))
         rest = "" if self._choice and form is not None else None
         for number, span in enumerate(parts[1:], 2):
-            yield from zip(span, self._wrapper(word, rest, None, "MF"[number == len(parts)]))
+            yield from zip(span, self._wrapper(word, rest, "", "MF"[number == len(parts)]))
 
     def _parts(self, start: int, end: int) -> list[Span]:
         flow, parts = self._flow, list[Span]()
@@ -133,9 +141,8 @@ class Annotation:
         return None
 
 
-def _written(**attributes: str | None) -> str:
-    given = ((name, value) for name, value in attributes.items() if value is not None)
-    return "".join(f' {name}="{escape(value)}"' for name, value in given)
+def _attribute(name: str, value: str | None) -> str:
+    return "" if value is None else f' {name}="{escape(value)}"'
 
 
 def _inserted(text: str, positions: Ints, additions: list[str]) -> str:

@@ -1,7 +1,7 @@
 """What TEI's elements mean to a reader of the text."""
 
 PARAGRAPH, ROW, LINE = "\f", "\v", "\u2028"
-"""Spaces in the gathered text. All end a line, and the first two a sentence."""
+"""These stand for tags in the text. Each ends a line, and the first two also end a sentence."""
 
 
 def _names(text: str) -> frozenset[str]:
@@ -34,13 +34,13 @@ HIDDEN = _names(
     "linkGrp timeline fs fLib fvLib witDetail msDesc biblStruct biblFull listPerson listPlace "
     "listOrg listEvent listRelation listBibl listWit listNym listObject listChange listApp"
 )
-"""Not part of the text."""
+"""These elements are not part of the text."""
 
 KEPT = _names("foreign sic reg idno code ident gi att val tag email postCode postBox locus")
-"""Part of the text, but left as it is."""
+"""These elements are part of the text, but are never annotated."""
 
 ASIDES = _names("note figure")
-"""Read after the paragraph that they interrupt."""
+"""These elements are read after the paragraph that they interrupt."""
 
 ALTERNATIVES = _names("choice app subst")
 PREFERRED = ("corr", "expan", "lem", "add", "orig")
@@ -49,7 +49,7 @@ PREFERRED = ("corr", "expan", "lem", "add", "orig")
 TOKENS = _names("w pc")
 
 BELOW_WORDS = _names("g c m ex")
-"""Cannot contain a `w`."""
+"""These elements cannot contain a `w`."""
 
 WITHIN_WORDS = (
     BELOW_WORDS

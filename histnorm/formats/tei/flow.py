@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from histnorm.formats.base import Options
-from histnorm.formats.markup import UNKNOWN, Markup, Tag
+from histnorm.formats.markup import UNKNOWN, Markup, XMLTag, addresses
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.languages import in_other_languages
 from histnorm.support.arrays import Flags, Ints
@@ -23,7 +23,8 @@ _LEFT_OUT = ("irrelevant", "sampling", "editorial")
 
 
 class Flow:
-    """Each piece of the markup shows some text, often none. In `order`, these make up `text`."""
+    """The text that a reader sees. `shown` has the part that each piece of the markup contributes,
+    and `text` is those parts joined in reading `order`."""
 
     def __init__(self, markup: Markup, options: Options) -> None:
         self.markup = markup
@@ -31,7 +32,7 @@ class Flow:
         self.shown[::2] = markup.pieces[::2]
         self.hidden = self._hide(options)
         self.regularised = self._choose()
-        """The editor's `reg` for the alternative that is read."""
+        """For each alternative that is read, the text of the `reg` beside it."""
         self.shown[self.hidden] = ""
         in_speech = markup.inside(markup.named("sp"))
         self.shown[in_speech & (self.shown == elements.PARAGRAPH)] = elements.ROW
@@ -78,6 +79,13 @@ class Flow:
             np.where(last % 2, offsets[last + 1], offsets[last] + into_last),
         )
 
+    def addresses(self, starts: Ints) -> list[str]:
+        """The addresses of the tokens that start here. An entity or CDATA may hold several."""
+        pieces = self.pieces_at(starts)
+        inside = self._trimmed[pieces] + starts - self.start(pieces)
+        in_markup = np.where(pieces % 2, inside, 0)
+        return addresses(self.markup.offsets[pieces] + inside - in_markup, in_markup)
+
     def left_alone(self, starts: Ints, ends: Ints) -> Flags:
         """Which stretches have a part that is to be kept, or touch a lacuna."""
         kept = np.repeat(self._kept[self.order], np.diff(self._edges))
@@ -96,7 +104,7 @@ class Flow:
         return hidden
 
     def _choose(self) -> dict[int, str]:
-        """Hide all of each set of alternatives but one. Inner sets go first."""
+        """Hide all alternatives but one in each `choice`, `app` and `subst`, innermost first."""
         markup, regularised = self.markup, {}
         for parent in self.visible(markup.named(*elements.ALTERNATIVES))[::-1].tolist():
             if not (children := markup.children(parent)):
@@ -106,7 +114,7 @@ class Flow:
                 content = slice(reg, markup.closers[reg])
                 if reg != chosen and chosen not in regularised:
                     regularised[chosen] = "".join(self.shown[content][~self.hidden[content]])
-            if markup[parent].name == "subst":  # all that it adds, and it may add twice
+            if markup[parent].name == "subst":  # it may have several `add`s, and all are read
                 self.hidden[[parent + 1, *(markup.closers[children] + 1)]] = True
             else:
                 self.hidden[parent + 1 : chosen] = True
@@ -117,7 +125,7 @@ class Flow:
         markup, root = self.markup, self.markup[self.markup.root]
         names, namespace = elements.KEPT | set(options.skip), root.attributes.get("xmlns")
 
-        def is_kept(tag: Tag) -> bool:
+        def is_kept(tag: XMLTag) -> bool:
             own = tag.prefix == root.prefix and tag.attributes.get("xmlns", namespace) == namespace
             return tag.name in names or not own
 
@@ -129,8 +137,8 @@ class Flow:
 
     def _sizes(self) -> Ints:
         """How many characters other than spaces each piece shows."""
-        solid = np.flatnonzero(code_points(self.text) > ord(" "))
-        return np.diff(np.searchsorted(solid, self._edges))[self._ranks]
+        printing = np.flatnonzero(code_points(self.text) > ord(" "))
+        return np.diff(np.searchsorted(printing, self._edges))[self._ranks]
 
     def _reading_order(self) -> Ints:
         markup, keys = self.markup, np.arange(len(self.shown))
@@ -147,17 +155,20 @@ class Flow:
         done = 0
         for rank in np.sort(self._ranks[self.visible(self.markup.select(_joins))]).tolist():
             if rank >= done:
-                before, done = self._solid(rank, -1, -1), self._solid(rank, 1, len(self.order) - 1)
+                before, done = (
+                    self._nearest_text(rank, -1, -1),
+                    self._nearest_text(rank, 1, len(self.order) - 1),
+                )
                 self._close_up(before, done)
         done = 0
         for rank in np.sort(self._ranks[self.visible(self.markup.named("pb", "cb"))]).tolist():
-            before = self.shown[self.order[self._solid(rank, -1, done)]]
+            before = self.shown[self.order[self._nearest_text(rank, -1, done)]]
             if before.rstrip(_SPACES).endswith(tuple(HYPHENS)):
                 self.shown[self.order[rank]] = "\n"
             done = rank
 
-    def _solid(self, rank: int, step: int, limit: int) -> int:
-        """The nearest piece in one direction that shows more than spaces."""
+    def _nearest_text(self, rank: int, step: int, limit: int) -> int:
+        """The rank of the nearest piece in the direction `step` that shows more than spaces."""
         while rank != limit and not self.shown[self.order[rank]].strip(_SPACES):
             rank += step
         return rank
@@ -174,7 +185,7 @@ class Flow:
         self.shown[left] = first
 
 
-def _symbol(tag: Tag) -> str:
+def _symbol(tag: XMLTag) -> str:
     if tag.step >= 0 and tag.name == "gap":
         return "" if tag.attributes.get("reason") in _LEFT_OUT else LACUNA
     if tag.step == 0 and tag.name == "g" and not _is_hyphen(tag):
@@ -184,16 +195,16 @@ def _symbol(tag: Tag) -> str:
     return elements.SYMBOLS.get(tag.name, tag.text)
 
 
-def _is_hyphen(tag: Tag) -> bool:
+def _is_hyphen(tag: XMLTag) -> bool:
     return tag.name == "g" and tag.attributes.get("ref", "").endswith(("EOLhyphen", "EOLunhyphen"))
 
 
-def _joins(tag: Tag) -> bool:
+def _joins(tag: XMLTag) -> bool:
     return tag.attributes.get("break") == "no" or _is_hyphen(tag)
 
 
 def _rank(name: str) -> int:
-    """Lower is read sooner. A `reg` is read only where there is nothing else."""
+    """The alternative of the lowest rank is read, so a `reg` only if there is no other."""
     preferred = elements.PREFERRED
     return preferred.index(name) if name in preferred else len(preferred) + (name == "reg")
 

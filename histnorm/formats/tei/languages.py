@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from histnorm.formats.markup import Markup, Tag
+from histnorm.formats.markup import Markup, XMLTag
 from histnorm.support.arrays import Flags, Ints
 
-# With less of the text than this, a document's own language is only that of its header or titles.
+# If the document's declared language covers less of the text than this, it is taken to describe
+# only the header or the titles, and the commonest language is the main one.
 _LEAST_SHARE = 0.1
 
 
@@ -35,7 +36,7 @@ def in_other_languages(markup: Markup, sizes: Ints, wanted: str | None) -> Flags
     return other
 
 
-def _declared(tag: Tag) -> str:
+def _declared(tag: XMLTag) -> str:
     return tag.attributes.get("xml:lang") or tag.attributes.get("lang", "")
 
 

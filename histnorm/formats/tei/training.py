@@ -1,6 +1,7 @@
-"""What an editor's annotation of a TEI document can teach."""
+"""Training data from the forms and tags that an editor has put in a TEI document."""
 
 from histnorm.formats.base import Options
+from histnorm.formats.edited import edited_pairs
 from histnorm.formats.markup import Markup, read_xml
 from histnorm.formats.tei.flow import Flow
 from histnorm.formats.tei.words import Words
@@ -8,29 +9,15 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
 from histnorm.text.pairs import Pairs
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.word_alignment import by_word
 
 
-def edited_pairs(source: Source) -> Pairs:
+def pairs(source: Source) -> Pairs:
     """The words that have a `reg` or a `norm`. A `w` that has neither is right as it is."""
-    words, pairs = _words(source), Pairs()
+    words = _words(source)
     if not words.edited:
         raise HistnormError(f"{source.name}: no <choice> with a <reg>, and no <w norm> or <w reg>")
-    batch, breaks = words.batch, set(words.batch.breaks)
-    known = {at: batch.words[at] for at in words.elements if not words.left_alone[at]}
-    known |= words.edited
-    for index in filter(known.get, sorted(known)):
-        end, original = index + 1, batch.words[index]
-        while known.get(end) == "":  # joined to this word
-            original += " " * bool(batch.gaps and batch.gaps[end]) + batch.words[end]
-            end += 1
-        if pairs and (index in breaks or index - 1 not in known):
-            pairs.breaks.append(len(pairs))
-        pair = original, known[index]
-        for old, new in by_word([pair]) if " " in original else [pair]:
-            pairs.originals.append(old)
-            pairs.moderns.append(new)
-    return pairs
+    unchanged = {at: words.batch.words[at] for at in words.elements if not words.left_alone[at]}
+    return edited_pairs(words.batch, unchanged | words.edited)
 
 
 def tagged_sentences(source: Source) -> list[list[tuple[str, str]]]:

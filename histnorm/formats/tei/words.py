@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.formats.edited import EditedBatch
+from histnorm.formats.markup import tighten
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.flow import Flow
+from histnorm.text.batch import Batch
 from histnorm.text.passage import Passage, undivided
 from histnorm.text.tokeniser import PLACEHOLDER, Tokeniser
 
@@ -25,7 +26,9 @@ class Marked(NamedTuple):
     in_parts: bool = False
 
 
-class Edit(NamedTuple):
+class EditedSpan(NamedTuple):
+    """A stretch of the text, and the form that the editor gave it."""
+
     start: int
     end: int
     form: str
@@ -53,9 +56,8 @@ class Words:
         """The forms that the editor gave."""
         self.left_alone = flow.left_alone(self.starts, self.ends)
         kept = {index: words[index] for index in np.flatnonzero(self.left_alone).tolist()}
-        self.batch = EditedBatch(words, self._breaks(spaces), _gaps(spaces))
-        self.batch.given = kept | self.edited
-        self.batch.tighten(spaces, "\n")
+        self.batch = Batch(words, self._breaks(spaces), _gaps(spaces), given=kept | self.edited)
+        tighten(self.batch, spaces, "\n")
         self._follow_joins(spaces)
 
     def _breaks(self, spaces: list[str]) -> list[int]:
@@ -67,7 +69,7 @@ class Words:
         return sorted(breaks - {0, len(self.starts)})
 
     def _follow_joins(self, spaces: list[str]) -> None:
-        """Space marked-up tokens as their `join` says, and part words that nothing parts."""
+        """Put a space between adjacent `w` elements, and remove those that a `join` rules out."""
         words, gaps = self.batch.words, self.batch.gaps or []
         for index in self.elements:
             if index and not spaces[index] and words[index - 1][-1].isalnum():
@@ -78,12 +80,12 @@ class Words:
                 if join in (side, "both") and gaps[gap] == " ":
                     gaps[gap] = ""
 
-    def _edited_forms(self, edits: list[Edit]) -> dict[int, str]:
-        """An edit may cover a part of a word, or several words."""
+    def _edited_forms(self, edits: list[EditedSpan]) -> dict[int, str]:
+        """The form of each edited token. An edit may cover a part of a word, or several words."""
         if not edits:
             return {}
         starts, ends = self.starts.tolist(), self.ends.tolist()
-        groups: list[tuple[list[int], list[Edit]]] = []
+        groups: list[tuple[list[int], list[EditedSpan]]] = []
         for edit in edits:
             first, last = bisect_right(ends, edit.start), bisect_left(starts, edit.end)
             if groups and first < groups[-1][0][1]:
@@ -129,21 +131,21 @@ def _masked(text: str, marked: list[Marked]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _edits(flow: Flow, marked: list[Marked]) -> list[Edit]:
+def _edits(flow: Flow, marked: list[Marked]) -> list[EditedSpan]:
     """The stretches that have a `reg` or a `norm`, in order, without those inside others."""
     markup, forms = flow.markup, dict(flow.regularised)
     for element in markup.select(lambda tag: tag.attributes.keys() & {"norm", "reg"}).tolist():
         if markup[element].name in (*elements.TOKENS, "orig"):
             forms[element] = markup.get(element, "norm", markup.get(element, "reg"))
     whole = {token.element: token.end for token in marked}
-    edits: list[Edit] = []
+    edits: list[EditedSpan] = []
     for element, start, end in flow.spans(flow.visible(np.fromiter(forms, np.int64))):
         if not edits or start >= edits[-1].end:
-            edits.append(Edit(start, max(end, whole.get(element, end)), forms[element]))
+            edits.append(EditedSpan(start, max(end, whole.get(element, end)), forms[element]))
     return edits
 
 
-def _edited(text: str, start: int, end: int, edits: list[Edit]) -> str:
+def _edited(text: str, start: int, end: int, edits: list[EditedSpan]) -> str:
     pieces: list[str] = []
     for edit in edits:
         pieces += text[start : edit.start], edit.form
@@ -152,7 +154,7 @@ def _edited(text: str, start: int, end: int, edits: list[Edit]) -> str:
 
 
 def _spelling(content: str) -> str:
-    """A word without what divides it, and with single spaces."""
+    """A word without its line-end hyphens and soft hyphens, and with single spaces."""
     if content.isalpha():
         return content
     word = _SPACE.sub(" ", undivided(content.strip()))
