@@ -7,13 +7,15 @@ from histnorm.languages.word_lists import builtin_code, frequencies, lemmas
 from histnorm.models.records import rebuild
 from histnorm.models.store import State, read_state
 from histnorm.models.store import write as write_state
-from histnorm.normalisers.base import Cased, Variety, prefer
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.profiles import load as load_profile
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.trained import TrainedNormaliser
-from histnorm.normalisers.trained import prepare as word_pairs
+from histnorm.normalisers.sources.readings import Cased
+from histnorm.normalisers.stages import prefer
+from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.training.trained import TrainedNormaliser
+from histnorm.normalisers.variety import Variety
 from histnorm.strings.aligner import Alignment, align
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel

@@ -1,6 +1,8 @@
 """Imports run one way. Those inside functions and those for type checking count too."""
 
 import ast
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import histnorm
@@ -48,3 +50,28 @@ def test_imports_run_one_way():
     assert {used for part, used in edges if part == "formats"} <= LAYERS[0] | LAYERS[1]
     assert {part for part, name in names if name[0] == "click"} == {"cli"}
     assert {part for part, name in names if name[0] == "numba"} == {"support"}
+
+
+def modules():
+    for path in sorted(PACKAGE.rglob("*.py")):
+        parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+        yield ".".join(parts).removesuffix(".__init__"), ast.parse(path.read_bytes())
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    trees = dict(modules())
+    graph = {name: set() for name in trees}
+    for name, tree in trees.items():
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)):
+            named = (f"{node.module}.{alias.name}" for alias in node.names)
+            graph[name] |= {each if each in trees else node.module for each in named}
+    del graph["histnorm"]
+    assert list(TopologicalSorter(graph).static_order())
+
+
+def test_no_class_name_means_two_things():
+    classes = (
+        node for _, tree in modules() for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    names = Counter(node.name.lstrip("_") for node in classes)
+    assert [name for name, count in names.items() if count > 1] == []

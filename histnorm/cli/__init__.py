@@ -1,6 +1,7 @@
 """The command line. A command's module imports what is slow only when the command runs."""
 
 import gc
+import io
 import logging
 import os
 import signal
@@ -39,6 +40,11 @@ class _Commands(click.Group):
         name = name.replace("-", "_")
         command: click.Command = getattr(import_module(f"histnorm.cli.{name}"), name)
         return command
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe would be cp1252
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*arguments, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -37,8 +37,11 @@ def _files(*names: str, metavar: str, help: str) -> Any:
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots and errors.")
 @options.as_json
 @options.seed
+@options.force
 @options.encoding
-def compare(report: str | None, as_json: bool, seed: int | None, **arguments: Any) -> None:
+def compare(
+    report: str | None, as_json: bool, seed: int | None, force: bool, **arguments: Any
+) -> None:
     """Train normalisers, or take saved ones, and print one table of their scores.
 
     They are judged on all of --test, --tagged and --text that are given. Without --tagger, each
@@ -47,11 +50,13 @@ def compare(report: str | None, as_json: bool, seed: int | None, **arguments: An
     NAME:untrained.
     """
     from histnorm.evaluation import comparison
+    from histnorm.runs.overwriting import OverwriteGuard
     from histnorm.support.files import replacing
 
     inputs = [arguments["lexicon"], *(path for name in _FILES for path in arguments[name])]
-    for output in report, "-":
-        options.refuse_to_overwrite(output, inputs)
+    guard = OverwriteGuard(inputs, force)
+    for output in filter(None, [report, "-"]):
+        guard.check_report(output)
     if report == "-":
         raise click.UsageError("--report needs a file's name, since the table is printed")
     with replacing(report) if report else nullcontext() as page:  # a bad path fails at once

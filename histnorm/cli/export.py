@@ -2,15 +2,16 @@ from pathlib import Path
 
 import click
 
+from histnorm.cli import options
+
 
 @click.command()
 @click.argument("model")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def export(model: str, folder: Path) -> None:
+@options.force
+def export(model: str, folder: Path, force: bool) -> None:
     """Write MODEL's parts to FOLDER in other tools' formats."""
-    from histnorm.models.registry import load
+    from histnorm.runs import exporting
 
-    loaded = load(model)
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in loaded.export(folder):
+    for path in exporting.export(model, folder, force):
         click.echo(path)

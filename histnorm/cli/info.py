@@ -11,7 +11,9 @@ from histnorm.cli import options
 @options.as_json
 def info(model: str | None, as_json: bool) -> None:
     """Describe MODEL, or list what is installed."""
-    facts = _of_model(model) if model else _of_installation()
+    from histnorm.models import registry
+
+    facts = registry.describe(model) if model else _of_installation()
     if as_json:
         click.echo(json.dumps(facts, indent=2))
         return
@@ -23,17 +25,6 @@ def info(model: str | None, as_json: bool) -> None:
             )
         else:
             click.echo(f"{name}: {_show(value)}")
-
-
-def _of_model(model: str) -> dict[str, object]:
-    from histnorm.models import store
-    from histnorm.models.catalogue import model_path, named
-
-    store.read_state(path := model_path(model))  # a damaged model is to be told as one
-    manifest = store.read_manifest(path)
-    if corpus := named(model):
-        manifest["provenance"]["corpora"] = {corpus.name: corpus.credit}
-    return manifest
 
 
 def _of_installation() -> dict[str, object]:
@@ -59,5 +50,5 @@ def _show(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key} {each}" for key, each in value.items()) or "none"
     if isinstance(value, list | tuple):
-        return ", ".join(map(str, value))
+        return ", ".join(map(str, value)) or "none"
     return "none" if value is None else str(value)

@@ -3,7 +3,6 @@ from typing import Any
 import click
 
 from histnorm.cli import annotating
-from histnorm.cli.choosing import normaliser_for
 
 
 @click.command()
@@ -14,7 +13,4 @@ def normalise(**arguments: Any) -> None:
     With no FILE, or with -, read standard input. A FOLDER is mirrored under -o. Without --lang,
     each file's language is detected.
     """
-    from histnorm.pipelines.pipeline import Pipeline
-
-    request = annotating.Request(**arguments)
-    request.run(Pipeline(normaliser_for(request)))
+    annotating.run(**arguments)

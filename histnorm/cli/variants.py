@@ -1,13 +1,9 @@
 import json
 import logging
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from itertools import chain
 
 import click
 
 from histnorm.cli import options
-from histnorm.support.errors import HistnormError
 
 log = logging.getLogger(__name__)
 
@@ -35,30 +31,10 @@ def variants(
 
     A proxinette model has the spellings of its own text. Other normalisers need --corpus.
     """
-    from histnorm.formats.corpus import read_sentences
-    from histnorm.models import registry
-    from histnorm.search.variants import find_variants, pattern
+    from histnorm.runs import searching
+    from histnorm.search.variants import pattern
 
-    texts: list[Iterable[list[str]]] = [read_sentences(path, encoding) for path in corpus]
-    if model:
-        normaliser = registry.load(model, "normaliser", **({"lang": lang} if lang else {}))
-        if method not in (None, normaliser.method):
-            raise HistnormError(f"{model}: this model is {normaliser.method}, not {method}")
-    elif corpus:
-        normaliser = registry.find("normaliser", method or "lev")(lang)
-        if normaliser.learns_from == "text":
-            texts = list(map(list, texts))
-            normaliser.fit(chain.from_iterable(texts))
-    else:
-        raise HistnormError("give --model, --corpus or both")
-
-    documents: Iterable[Mapping[str, int]] = (Counter(chain.from_iterable(t)) for t in texts)
-    if not corpus:
-        if not hasattr(normaliser, "attested"):
-            raise HistnormError(f"{model}: this model has no text of its own; add --corpus FILE")
-        documents = [normaliser.attested]
-    found = find_variants(words, normaliser, documents)
-
+    found = searching.variants(words, corpus, model, method=method, lang=lang, encoding=encoding)
     lines = []
     for word, counts in found.items():
         if not counts:

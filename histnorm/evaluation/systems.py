@@ -12,7 +12,8 @@ from typing import Any
 from histnorm.evaluation.materials import Batches
 from histnorm.models import registry
 from histnorm.models.base import parameters
-from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.variety import Variety
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch, Candidate
 from histnorm.text.folding import compose

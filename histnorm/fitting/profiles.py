@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from histnorm.formats.pairs import read_pairs
+from histnorm.languages.facts import FOLDER
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.counting import count_edits, weigh
@@ -16,7 +17,7 @@ from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.estimation import tune
 from histnorm.normalisers.levenshtein.periods import SHORT, gains
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.trained import prepare
+from histnorm.normalisers.training.preparation import word_pairs
 from histnorm.text.guards import is_guarded
 
 _EDITS = 500
@@ -42,12 +43,12 @@ class ProfileOrigin(NamedTuple):
 def refit(folder: Path) -> Iterator[tuple[Path, str]]:
     listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     for origin in (ProfileOrigin(**entry) for entry in listed["profile"]):
-        yield profiles.FOLDER / origin.lang / f"{origin.period}.tsv", estimate(origin, folder)
+        yield FOLDER / origin.lang / f"{origin.period}.tsv", estimate(origin, folder)
 
 
 def estimate(origin: ProfileOrigin, folder: Path) -> str:
     lexicon = builtin_lexicon(origin.lang)
-    pairs = prepare(read_pairs(folder / origin.corpus / "train.tsv")).map(str.lower)
+    pairs = word_pairs(read_pairs(folder / origin.corpus / "train.tsv")).map(str.lower)
     pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
     weights = weigh(pairs)
     edits = count_edits(weights, _EDITS, _LEAST_WORDS)
@@ -66,7 +67,7 @@ def estimate(origin: ProfileOrigin, folder: Path) -> str:
     penalty = modern + _PENALTY_SHARE * (old - modern)
     head = [
         f"# Character statistics estimated from {origin.credit}.",
-        f"toll\t{penalty:.2f}",
-        f"worth\t{len(weights)}",
+        f"token_penalty\t{penalty:.2f}",
+        f"prior_strength\t{len(weights)}",
     ]
     return "\n".join([*head, *profiles.rows(profile.edits), ""])

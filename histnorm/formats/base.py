@@ -52,6 +52,10 @@ class Segment(ABC):
     def addresses(self) -> list[str]:
         """For each token, a name that is unique in the file and depends only on its position."""
 
+    def spans(self) -> Sequence[tuple[tuple[int, int], ...]] | None:
+        """Where each token stands in the file's text, if the file is running text."""
+        return None
+
 
 class Destination(NamedTuple):
     """Where an output format puts an annotation, and how it writes a value."""

@@ -3,7 +3,8 @@
 import logging
 import re
 import tempfile
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ import regex
 
 from histnorm.formats import cells, tables
 from histnorm.formats.columns import Column, is_sheet_header
-from histnorm.support.errors import HistnormError
+from histnorm.support.errors import HistnormError, OverwriteError
 from histnorm.support.files import Source, replacing
 from histnorm.text.case import copy_case
 
@@ -96,7 +97,7 @@ def sample(table: tables.Table) -> list[str]:
     return regex.findall(r"[\p{L}\p{M}]+", " ".join(passages))
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, may_have_work: bool = False) -> None:
     """Refuse a place where a sheet cannot be written, or would destroy somebody's work."""
     if path.suffix.lower() not in (".xlsx", *_SEPARATORS):
         raise HistnormError(f"{path}: the name of a sheet must end in .xlsx, .csv or .tsv")
@@ -120,18 +121,20 @@ def check_writable(path: Path) -> None:
         raise HistnormError(
             f"{path}: this is locked or read-only; close it or choose another name"
         ) from None
-    if path.stat().st_size and (work := _work_in(Source(path))):
-        raise HistnormError(f"{path}: {work}, so it is not overwritten; choose another name")
+    if not may_have_work and path.stat().st_size and (work := _work_in(Source(path))):
+        raise OverwriteError(path, work)
 
 
-def write(path: Path, changes: Sequence[Change]) -> None:
-    """If the file was opened or filled in while the run went on, the sheet goes beside it."""
+def write(
+    path: Path, changes: Sequence[Change], check: Callable[[Path], None] = check_writable
+) -> Path:
+    """Returns where it is. If `check` refuses the path by now, the sheet goes beside it."""
     try:
-        check_writable(path)
+        check(path)
     except HistnormError as error:
         log.warning("%s", error)
-        spares = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-        path = next(spare for spare in spares if not spare.exists())
+        others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+        path = next(other for other in others if not other.exists())
     rows = [(*change, "") for change in changes]
     with replacing(path) as file:
         if separator := _SEPARATORS.get(path.suffix.lower()):
@@ -142,6 +145,7 @@ def write(path: Path, changes: Sequence[Change]) -> None:
                 del rows[cells.WORKBOOK_ROWS - 1 :]
             cells.write_workbook(file, "changes", _COLUMNS, rows)
     log.info("%s: %s to check", path, f"{len(rows):,} word" + "s" * (len(rows) != 1))
+    return path
 
 
 def _work_in(source: Source) -> str | None:
@@ -152,9 +156,16 @@ def _work_in(source: Source) -> str | None:
             if _corrected(source, table):
                 return "this sheet has corrections"
             has_notes = any(len(row) > len(Change._fields) for _, row in table.rows)
-            edited = has_notes or table.names != list(_COLUMNS)
+            edited = has_notes or table.names != list(_COLUMNS) or _worksheets(source) > 1
             return "this sheet has been edited" if edited else None
     return "this cannot be read as a correction sheet"
+
+
+def _worksheets(source: Source) -> int:
+    if source.suffix != ".xlsx":
+        return 1
+    with zipfile.ZipFile(source.path) as book:
+        return sum(bool(re.fullmatch(r"xl/\w+sheets/[^/]+\.xml", part)) for part in book.namelist())
 
 
 def _corrected(source: Source, table: tables.Table) -> Sequence[tables.Row]:

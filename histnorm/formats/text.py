@@ -24,6 +24,9 @@ class TextSegment(Segment):
     def patch(self, batch: Batch) -> str:
         return self._passage.normalised()
 
+    def spans(self) -> Sequence[tuple[tuple[int, int], ...]]:
+        return self._passage.spans()
+
     def places(self) -> Mapping[str, Sequence[object]]:
         starts, ends = self._passage.edges()
         lines = line_numbers(self.text, starts - self.offset, self.line)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histnorm.languages import word_lists
+from histnorm.languages.facts import facts_of
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
 from histnorm.support.arrays import Floats, Ints
@@ -27,27 +28,14 @@ UNKNOWN_COST = 16.0
 
 _WORDS_PER_LANGUAGE = 20_000
 _SKELETON, _RESPELLING_COST = "~", 1.5
-# wordfreq has neither. Their function words are taken to follow Zipf's law in this order.
-_LATIN_WORDS = (
-    "et in est non ad ut cum quod qui de sed quae si ex a per esse enim autem aut ab quam hoc se "
-    "quia etiam sunt nec vel me te eius atque ac id pro quo nam tamen quid sicut neque sit deus "
-    "ergo nos mihi haec ita ne omnia nisi eum ego quem tibi sic nunc tu dei iam vero inter erat "
-    "nihil ille sine post quoque dominus domini nobis super ubi vos sub hic tam ante semper res "
-    "illa ipse omnes omnibus ei eo quidem igitur deo domine noster nostra mea tua tuum vita anno "
-    "sum es fuit apud contra quis dum tunc bene homo rex mundi mori pater gloria fiat nobiscum"
-).split()
-_LOW_GERMAN_WORDS = (
-    "unde de dat in he to der den van se mit dar is so des nicht dem was eme ok ene ik me en it "
-    "wente up deme sin sik scal hebben edder efte er sine weren ut vor wan alse dit desse tho ome "
-    "hadde schal mi wi gi ere dorch scholen wart mach ock vnnde synen sprak wolde jegen sunder"
-).split()
-_LATIN_FORM_COST = 12.0
+# What a dictionary's word costs in a language that has no frequency list.
+_UNCOUNTED_FORM_COST = 12.0
 
 # A text is in a language if it leads the next by `_LEAD` nats in all and `_LEAD_PER_WORD` a word.
 _LEAD, _LEAD_PER_WORD = 3.0, 0.15
 # Modern prose costs under `_FAIR_COST` a word. A text that fits worse may be a related language,
-# and needs `_SUSPICION` more lead for each nat, up to `_DEAREST`.
-_FAIR_COST, _SUSPICION, _DEAREST = 9.5, 0.4, 13.0
+# and needs `_SUSPICION` more lead for each nat, up to `_HIGHEST_COST`.
+_FAIR_COST, _SUSPICION, _HIGHEST_COST = 9.5, 0.4, 13.0
 
 _ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
 _SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
@@ -79,7 +67,7 @@ def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
     cost = totals[best]
     lead = min(map(totals.__getitem__, (*others, LATIN, LOW_GERMAN))) - cost
     needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
-    clear = lead >= max(_LEAD, needed) and cost <= _DEAREST * len(sample)
+    clear = lead >= max(_LEAD, needed) and cost <= _HIGHEST_COST * len(sample)
     return best if clear else None
 
 
@@ -145,7 +133,7 @@ def _probabilities(code: str) -> dict[str, float]:
     """A language's words, the likeliest first."""
     if code in word_lists.LANGUAGES:
         return dict(islice(word_lists.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
-    function_words = _LATIN_WORDS if code == LATIN else _LOW_GERMAN_WORDS
+    function_words = facts_of(code).function_words.split()  # taken to follow Zipf's law
     listed = {word: 0.12 / (rank + 3) for rank, word in enumerate(function_words)}
     forms = (form for form in word_lists.lemmas(code) if 3 < len(form) < 11 and form.isascii())
-    return listed | dict.fromkeys(forms, exp(-_LATIN_FORM_COST)) | listed
+    return listed | dict.fromkeys(forms, exp(-_UNCOUNTED_FORM_COST)) | listed

@@ -41,10 +41,10 @@ def _build(lang: str) -> Lexicon:
     words = [form.lower() for form in forms]
     attested = {word.casefold() for word in words if word.casefold() in frequencies}
     others = [word for word in frequencies if word not in attested and _WORD.fullmatch(word)]
-    trust = _UNATTESTED_SHARE if forms else 1
+    unattested_share = _UNATTESTED_SHARE if forms else 1
     return Lexicon.build(
         words + others,
-        np.append(own, [trust * frequencies[word] for word in others]),
+        np.append(own, [unattested_share * frequencies[word] for word in others]),
         np.array([*map(listing_of, forms), *[0] * len(others)]),
     )
 

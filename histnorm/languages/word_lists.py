@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from histnorm.languages import facts
 from histnorm.models import store
 from histnorm.models.records import Record, rebuild
 from histnorm.support.errors import HistnormError
@@ -63,6 +64,8 @@ def cached(name: str, kind: type[Record], build: Callable[[], Record]) -> Record
     """What `build` returns, kept on disk until the word lists or their readers change."""
     code = fingerprint(Path(build.__code__.co_filename))
     stamp = hashlib.sha256(f"{code} {version('wordfreq')} {version('simplemma')}".encode())
+    for data in sorted(facts.FOLDER.glob("*/language.toml")):
+        stamp.update(data.read_bytes())
     path = cache_folder() / "lexicons" / f"{name}-{stamp.hexdigest()[:12]}"
     with suppress(HistnormError), store.reading(path):
         return rebuild(kind, store.read_state(path)["content"])

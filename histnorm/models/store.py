@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from histnorm import __version__
+from histnorm.models import migrations
 from histnorm.support.errors import HistnormError, OverwriteError
 from histnorm.support.files import PathLike, Source, has_content, replacing
 
-FORMAT = 1
+FORMAT = 2
 
 _SIGNATURE = re.compile(rb"PK\x03\x04.{26}manifest\.json", re.DOTALL)
 
@@ -62,13 +63,15 @@ def read_manifest(path: PathLike, kind: str | None = None) -> State:
             )
         if kind and manifest["kind"] != kind:
             raise HistnormError(f"{os.fspath(path)}: this is a {manifest['kind']}, not a {kind}")
-        return manifest
+        return migrations.manifest_from_1(manifest) if manifest["format"] == 1 else manifest
 
 
 def read_state(path: PathLike) -> State:
+    """The state in today's format, whichever the file has."""
+    manifest = read_manifest(path)
     with _opened(path) as archive:
         state: State = _unpack(archive, json.loads(archive.read("state.json")))
-        return state
+        return migrations.state_from_1(manifest, state) if manifest["format"] == 1 else state
 
 
 @contextmanager

@@ -1,37 +1,40 @@
-"""The interface of every normaliser, and all that is done once around its three steps."""
+"""The interface of every normaliser, and the way from a token to its form.
+
+1. `adapt` judges the document, and gives its `Variety`.
+2. `candidates` gives each distinct word its forms. A backend takes them from its candidate sources,
+   and `sources.readings.WordReader` adds the guards, the capitals and the cache.
+3. The stages reweigh each token's candidates, in the order that `stages_for` lists.
+4. The token's first candidate is its form.
+"""
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple, Protocol, Self
-
-import numpy as np
+from typing import ClassVar, Protocol, Self
 
 from histnorm.models.base import Model
 from histnorm.models.store import State
+from histnorm.normalisers.sources.readings import WordReader
+from histnorm.normalisers.stages import Stage
+from histnorm.normalisers.stages.capitals import OpeningCapitals
+from histnorm.normalisers.stages.foreign import ForeignPassages
+from histnorm.normalisers.stages.joins import Joins
+from histnorm.normalisers.stages.names import Names
+from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
+from histnorm.normalisers.stages.threshold import Threshold
+from histnorm.normalisers.training.knowledge import PairKnowledge
+from histnorm.normalisers.variety import Spelling, Variety
+from histnorm.strings.lexicon import Lexicon
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
-from histnorm.text.case import copy_case
-from histnorm.text.folding import bare, compose, fold
+from histnorm.text.folding import compose
 from histnorm.text.guards import is_guarded
 from histnorm.text.passage import Passage, passages
 from histnorm.text.sampling import even_sample
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Token, running_tokens
-
-
-class Variety(NamedTuple):
-    """The language and the period of a document. A word has one reading in each."""
-
-    lang: str | None = None
-    period: str | None = None
-
-
-class Cased(str):
-    """A candidate's form that keeps its own case even though it is all lower case."""
-
-    __slots__ = ()
 
 
 class Normaliser(Model):
@@ -44,6 +47,10 @@ class Normaliser(Model):
     kind = "normaliser"
     learns_from: ClassVar[str] = "pairs"
     """What `fit` takes: `pairs`, or raw `text` as sentences of words."""
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {
+        "exceptions": forms_by_word,
+        "min_confidence": checks.number(0, 1),
+    }
 
     def __init__(
         self,
@@ -54,23 +61,59 @@ class Normaliser(Model):
         **unknown: object,
     ) -> None:
         super().__init__(lang, **unknown)
-        self.exceptions = {compose(old): new for old, new in (exceptions or {}).items()}
+        self.exceptions = {} if exceptions is None else exceptions
         self.min_confidence = min_confidence
-        self._readings: dict[Variety, Memo[Reading]] = {}
-        self._as_words = Memo(_as_words)
+        self.from_pairs = PairKnowledge()
 
-    # The steps of a backend
+    # From a token to its form
+
+    def annotate(self, batch: Batch, variety: Variety) -> None:
+        """Set the batch's readings."""
+        by_type = self.read(batch.types, variety)
+        readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
+        if variety not in self._stages:
+            self._stages[variety] = self.stages_for(variety)
+        for stage in self._stages[variety] if readings else ():
+            stage(batch, readings)
+        batch.readings = readings
+
+    def read(self, words: Sequence[str], variety: Variety) -> list[Reading]:
+        """The readings of words out of context."""
+        if variety not in self._readers:
+            source = partial(self._candidates_in, variety)
+            self._readers[variety] = WordReader(source, self.knows, type(self).__name__)
+        return self._readers[variety](words)
+
+    def stages_for(self, variety: Variety) -> list[Stage]:
+        """The stages in the order in which they run, so a later one overrules an earlier one."""
+        learnt, lexicons = self.from_pairs, self.lexicons_for(variety.lang)
+        for_old_spelling: list[Stage | None] = [
+            partial(self._choose_in, variety),
+            Names(lexicons[0], self.knows) if lexicons and learnt.protects_names else None,
+            ForeignPassages.of(variety.lang, lexicons, partial(self.read, variety=variety)),
+            Joins(learnt.joins) if learnt.joins else None,
+            OpeningCapitals() if learnt.casing.changes_case else None,
+        ]
+        for_any_text: list[Stage | None] = [
+            Threshold(self.min_confidence) if self.min_confidence else None,
+            Overrides(self.exceptions, learnt.corrections),
+        ]
+        is_old = variety.spelling is Spelling.OLD
+        return list(filter(None, for_old_spelling + for_any_text if is_old else for_any_text))
+
+    # What a backend overrides
 
     def fit(self, pairs: Iterable[tuple[str, str]]) -> Self:
         raise HistnormError(f"{self.method} cannot be trained")
 
     def adapt(self, sample: Sequence[str]) -> Variety:
-        """Judge a document from a sample of its words."""
+        """Judge a document from a sample of its words. This may run in another process than the
+        other steps, so all that they need of it must be in the variety."""
         return Variety(self.lang)
 
     @abstractmethod
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
-        """For each distinct word, its candidates, best first. None leaves the word alone.
+        """For each distinct word, its candidates, best first. An empty list leaves the word alone.
 
         Words come composed, with their case and their `ſ`. A lower-case form gets the word's
         capitals, unless it is `Cased`. A word's candidates must not depend on the other words.
@@ -79,13 +122,9 @@ class Normaliser(Model):
     def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
         """Replace the `readings` of those tokens that the context decides otherwise."""
 
-    def knows(self, word: str) -> bool:
-        """Whether the model has learnt this word, which then goes before the guards."""
-        return False
-
-    def abbreviations(self) -> Collection[str]:
-        """The tokens that the model has seen with a full stop of their own."""
-        return ()
+    def lexicons_for(self, lang: str | None) -> Sequence[Lexicon]:
+        """The modern words, the most general list first. Names and quotations are told by them."""
+        return list(self.from_pairs.lexicons.values())
 
     def state(self) -> State:
         return {}
@@ -105,32 +144,25 @@ class Normaliser(Model):
 
     def normalise_words(self, words: Iterable[str]) -> list[str]:
         """One form for each token of a text that is already tokenised."""
-        batch = Batch(list(words))
+        batch = Batch(checks.strings("words", words))
         self.annotate(batch, self.variety_of(batch))
         return batch.norms
 
+    def predict(self, words: Iterable[str]) -> list[str]:
+        """scikit-learn's name for `normalise_words`."""
+        return self.normalise_words(words)
+
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
-        return self.adapt(list(filter(None, self._as_words(even_sample(batch.words)))))
+        return self.adapt(list(filter(None, self._composed_words(even_sample(batch.words)))))
 
-    def annotate(self, batch: Batch, variety: Variety) -> None:
-        """Set the batch's readings."""
-        by_type = self.read(batch.types, variety)
-        readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
-        if readings:
-            self.choose(batch, readings, variety)
-        if self.min_confidence:
-            self._hold_back(batch, readings)
-        if self.exceptions:
-            self._overrule(batch, readings)
-        batch.overrule(readings, batch.given)
-        batch.readings = readings
+    def knows(self, word: str) -> bool:
+        """Whether the model has learnt this word, which then goes before the guards."""
+        return word in self.from_pairs.memory
 
-    def read(self, words: Sequence[str], variety: Variety) -> list[Reading]:
-        """The readings of words out of context, through the guards and the cache."""
-        if variety not in self._readings:
-            self._readings[variety] = Memo(partial(self._read, variety))
-        return self._readings[variety](words)
+    def abbreviations(self) -> Collection[str]:
+        """The tokens that the model has seen with a full stop of their own."""
+        return self.from_pairs.memory.abbreviations()
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
@@ -141,33 +173,40 @@ class Normaliser(Model):
         shared = {"exceptions": self.exceptions, "min_confidence": self.min_confidence}
         return super().settings() | shared
 
-    def forget(self) -> None:
-        """Drop what was cached. `fit` calls this, since the answers change."""
-        super().forget()
-        self._readings.clear()
+    def manifest(self) -> State:
+        backend = type(self)
+        keeps_nothing = backend.state is Normaliser.state or backend.restore is Normaliser.restore
+        if self.is_fitted and is_trainable(backend) and keeps_nothing:
+            raise HistnormError(
+                f"{self.method} cannot save what it has learnt; its class needs state and restore"
+            )
+        return super().manifest()
 
-    # Around every backend
+    # A plugin may name the parameters of its steps as it likes, so they are passed by position.
 
-    def _read(self, variety: Variety, tokens: list[str]) -> list[Reading]:
-        words = [compose(token.strip()) for token in tokens]
-        wanted = [word for word in dict.fromkeys(words) if not is_guarded(word) or self.knows(word)]
-        found = dict(zip(wanted, self.candidates(wanted, variety), strict=True)) if wanted else {}
-        return [dress(token, word, found.get(word, ())) for token, word in zip(tokens, words)]
+    def _candidates_in(
+        self, variety: Variety, words: Sequence[str]
+    ) -> Iterable[Sequence[Candidate]]:
+        return self.candidates(words, variety)
 
-    def _hold_back(self, batch: Batch, readings: list[Reading]) -> None:
-        for index, reading in enumerate(readings):
-            if reading[0].confidence < self.min_confidence:
-                readings[index] = prefer(batch.words[index], reading)
+    def _choose_in(self, variety: Variety, batch: Batch, readings: list[Reading]) -> None:
+        self.choose(batch, readings, variety)
 
-    def _overrule(self, batch: Batch, readings: list[Reading]) -> None:
-        words = [compose(token.strip()) for token in batch.types]
-        forms = [listed_form(self.exceptions, word) for word in words]
-        forms = [
-            token if form == word else form for token, word, form in zip(batch.types, words, forms)
-        ]
-        listed = np.array([form is not None for form in forms], bool)[batch.type_ids]
-        given = {at: forms[batch.type_ids[at]] or "" for at in np.flatnonzero(listed).tolist()}
-        batch.overrule(readings, given)
+    @cached_property
+    def _readers(self) -> dict[Variety, WordReader]:
+        return {}
+
+    @cached_property
+    def _stages(self) -> dict[Variety, list[Stage]]:
+        return {}
+
+    @cached_property
+    def _composed_words(self) -> Memo[str]:
+        return Memo(_composed_or_empty)
+
+
+def is_trainable(backend: type[Normaliser]) -> bool:
+    return backend.fit is not Normaliser.fit
 
 
 class Annotator(Protocol):
@@ -175,55 +214,18 @@ class Annotator(Protocol):
 
     @property
     def tokeniser(self) -> Tokeniser: ...
-
     def variety_of(self, batch: Batch) -> Variety: ...
-
     def annotate(self, batch: Batch, variety: Variety) -> None: ...
 
 
 def annotated(text: str, annotator: Annotator) -> Iterator[Passage]:
     """The passages of a text, all annotated in the variety of the first."""
     variety = None
-    for passage in passages(text, annotator.tokeniser):
+    for passage in passages(checks.string("the text", text), annotator.tokeniser):
         variety = variety or annotator.variety_of(passage.batch)
         annotator.annotate(passage.batch, variety)
         yield passage
 
 
-def _as_words(tokens: list[str]) -> list[str]:
+def _composed_or_empty(tokens: list[str]) -> list[str]:
     return ["" if is_guarded(token) else compose(token) for token in tokens]
-
-
-def listed_form(table: Mapping[str, str], word: str) -> str | None:
-    """What a user's table says of a composed word. A lower-case entry covers every case."""
-    for key in word, word.title() if word.isupper() else word, word.lower(), fold(word):
-        if (form := table.get(key)) is not None:
-            return (
-                form if key == word else copy_case(word, form.lower() if word.isupper() else form)
-            )
-    return None
-
-
-def dress(token: str, word: str, candidates: Sequence[Candidate]) -> Reading:
-    """Give candidates the word's case, and let an unchanged form keep the token's own bytes."""
-    if not candidates:
-        return (Candidate(token),)
-    if token == word and word.islower():
-        return tuple(candidates)
-    unchanged = token if token == word else bare(token.strip())
-    merged: dict[str, float] = {}
-    for form, confidence in candidates:
-        if form.islower() and not isinstance(form, Cased):
-            form = copy_case(word, form)
-        form = token if form == unchanged else str(form)
-        merged[form] = merged.get(form, 0.0) + confidence
-    return tuple(map(Candidate._make, merged.items()))
-
-
-def prefer(form: str, reading: Reading, confidence: float | None = None) -> Reading:
-    """Put `form` first. With a new `confidence`, the other candidates share what is left."""
-    others = [candidate for candidate in reading if candidate.form != form]
-    if confidence is None:
-        return (Candidate(form, dict(reading).get(form, 0.0)), *others)
-    scale = (1 - confidence) / (sum(other.confidence for other in others) or 1)
-    return (Candidate(form, confidence), *(Candidate(f, p * scale) for f, p in others))

@@ -1,9 +1,9 @@
 """The simplest backend: what the word most often became in the training pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from histnorm.normalisers.base import Variety
-from histnorm.normalisers.trained import TrainedNormaliser
+from histnorm.normalisers.training.trained import TrainedNormaliser
+from histnorm.normalisers.variety import Variety
 from histnorm.text.batch import Candidate
 from histnorm.text.folding import fold
 
@@ -14,9 +14,9 @@ _UNSEEN_CONFIDENCE = 0.5
 class LookupNormaliser(TrainedNormaliser):
     method = "lookup"
 
-    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
-        return self.recall_or(_unchanged, words)
+    def spellings(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        return self.from_pairs.memory.or_else(_unchanged)(words)
 
 
-def _unchanged(words: list[str]) -> list[list[Candidate]]:
+def _unchanged(words: Sequence[str]) -> list[list[Candidate]]:
     return [[Candidate(fold(word), _UNSEEN_CONFIDENCE)] for word in words]

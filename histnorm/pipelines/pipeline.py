@@ -1,37 +1,53 @@
 """A normaliser and a tagger, chained."""
 
-from functools import cached_property
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
-from histnorm.normalisers.base import Normaliser, Variety, annotated
+from histnorm.models import registry, store
+from histnorm.models.catalogue import model_path
+from histnorm.normalisers.base import Normaliser, annotated
+from histnorm.normalisers.variety import Variety
+from histnorm.support import checks
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
 from histnorm.text.batch import Batch
 from histnorm.text.sentences import split_sentences
 from histnorm.text.tokeniser import Tokeniser
-from histnorm.text.tokens import Token, running_tokens
+from histnorm.text.tokens import Token, running_tokens, tokens_of
+
+_KIND = "pipeline"
 
 
+@dataclass(eq=False)
 class Pipeline:
-    """Either stage may be None. `tag_confidences` asks for the probability of each tag."""
+    """Either model may be None. `tag_confidences` asks for the probability of each tag."""
 
-    def __init__(
-        self,
-        normaliser: Normaliser | None = None,
-        tagger: Tagger | None = None,
-        *,
-        tag_confidences: bool = False,
-    ) -> None:
-        self.normaliser = normaliser
-        self.tagger = tagger
-        self.tag_confidences = tag_confidences
+    normaliser: Normaliser | None = None
+    tagger: Tagger | None = None
+    _: KW_ONLY
+    tag_confidences: bool = False
 
-    def __call__(self, text: str) -> list[Token]:
-        return running_tokens(annotated(text, self))
+    def __post_init__(self) -> None:
+        for name, kind in ("normaliser", Normaliser), ("tagger", Tagger):
+            if not isinstance(model := getattr(self, name), kind | None):
+                raise checks.refusal(name, f"a {kind.__name__} or None", model)
+        checks.flag("tag_confidences", self.tag_confidences)
 
-    @cached_property
+    def __call__(self, text: str | Iterable[Sequence[str]]) -> list[Token]:
+        """The tokens of running text, or of sentences that are lists of words."""
+        if isinstance(text, str):
+            return running_tokens(annotated(text, self))
+        batch = Batch.of(checks.sentences("the text", text))
+        self.annotate(batch, self.variety_of(batch))
+        return tokens_of(batch, addresses=list(map(str, range(len(batch)))))
+
+    @property
     def tokeniser(self) -> Tokeniser:
-        """Keeps the abbreviations of both stages whole."""
-        own = self.normaliser.tokeniser if self.normaliser else Tokeniser()
-        return Tokeniser([*own.abbreviations, *self.tagger.abbreviations()]) if self.tagger else own
+        """Keeps the abbreviations of both models whole."""
+        return _combined(*(model.tokeniser for model in (self.normaliser, self.tagger) if model))
 
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
@@ -46,3 +62,36 @@ class Pipeline:
             self.tagger.annotate(batch, self.tag_confidences)
         elif self.tagger:
             batch.tags = []
+
+    def save(self, path: PathLike, force: bool = False) -> None:
+        """Write both models to one file, which `histnorm.load` opens."""
+        models = {model.kind: model for model in (self.normaliser, self.tagger) if model}
+        manifest = {
+            "kind": _KIND,
+            "methods": {kind: model.method for kind, model in models.items()},
+            "settings": {"tag_confidences": self.tag_confidences},
+        }
+        store.save(path, manifest, {kind: registry.embed(m) for kind, m in models.items()}, force)
+
+    @classmethod
+    def _open(cls, path: PathLike, settings: dict[str, Any]) -> Self:
+        if unknown := settings.keys() - {"tag_confidences"}:
+            raise HistnormError(f"a pipeline has no setting {min(unknown)!r}")
+        with store.reading(path):
+            models = {kind: registry.unpack(each) for kind, each in store.read_state(path).items()}
+            return cls(**models, **store.read_manifest(path)["settings"] | settings)
+
+
+def load(path: PathLike, kind: str | None = None, **settings: object) -> Any:
+    """Open a normaliser, a tagger or a pipeline, by its path or a downloaded name.
+
+    `settings` replace the saved ones.
+    """
+    if store.read_manifest(model_path(path), kind).get("kind") == _KIND:
+        return Pipeline._open(path, settings)
+    return registry.load(path, kind, **settings)
+
+
+@functools.lru_cache(8)
+def _combined(*tokenisers: Tokeniser) -> Tokeniser:
+    return Tokeniser(word for each in tokenisers for word in each.abbreviations)

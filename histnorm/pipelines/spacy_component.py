@@ -44,7 +44,8 @@ class Component:
         except UnclearLanguageError:
             return doc
         for token, form in zip((token for token in doc if not token.is_space), _forms(batch)):
-            token.norm_ = form.lower() if self._lower else form
+            if form != token.text:  # spaCy has norms of its own, such as `not` for `n't`
+                token.norm_ = form.lower() if self._lower else form
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from histnorm.formats.sheet import Change
-from histnorm.normalisers.base import Normaliser, listed_form
-from histnorm.normalisers.lexical import LexicalNormaliser
-from histnorm.normalisers.trained import MODERN, TrainedNormaliser
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.stages.overrides import listed_form
+from histnorm.normalisers.variety import Spelling
 from histnorm.review.tally import MARGIN, Occurrences, Tally
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
@@ -75,13 +75,15 @@ def ranked_changes(tally: Tally, normaliser: Normaliser) -> list[Change]:
 
 def open_rows(words: Sequence[WordGroup], normaliser: Normaliser) -> list[int]:
     """The words that may be wrong: not settled by the user, nor left alone as guarded or modern."""
-    corrections = normaliser.corrections if isinstance(normaliser, TrainedNormaliser) else {}
-    settled = corrections | normaliser.exceptions
+    settled = normaliser.from_pairs.corrections | dict(normaliser.exceptions)
     composed = (compose(word.text) for word in words)
     return [
         row
         for row, (word, text) in enumerate(zip(words, composed))
-        if (word.changed or not (is_guarded(text) or word.example.variety.period == MODERN))
+        if (
+            word.changed
+            or not (is_guarded(text) or word.example.variety.spelling is Spelling.MODERN)
+        )
         and not (settled and listed_form(settled, text))
     ]
 
@@ -138,15 +140,15 @@ def _risks(features: dict[str, Floats]) -> Floats:
 
 def _look_up(words: Sequence[WordGroup], normaliser: Normaliser) -> tuple[Floats, Flags]:
     """How rare each suggestion is today, in nats, and whether a dictionary has it."""
-    if not isinstance(normaliser, LexicalNormaliser):
-        return np.zeros(len(words)), np.ones(len(words), bool)
     costs, listed = np.full(len(words), _UNLISTED_COST), np.zeros(len(words), bool)
     by_language = defaultdict(list)
     for row, word in enumerate(words):
         by_language[word.example.variety.lang].append(row)
     for lang, rows in by_language.items():
         forms = Sequences.of([words[row].suggestion.lower() for row in rows])
-        for lexicon in normaliser.lexicons(lang):
+        if not (lexicons := normaliser.lexicons_for(lang)):
+            costs[rows], listed[rows] = 0, True
+        for lexicon in lexicons:
             found, listings = lexicon.look_up(forms)
             costs[rows] = np.minimum(costs[rows], found)
             listed[rows] |= listings > 0

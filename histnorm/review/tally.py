@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Variety
 from histnorm.support.arrays import numbering
 from histnorm.text.batch import Batch
 from histnorm.text.passage import weave

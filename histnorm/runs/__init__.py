@@ -1,1 +1,1 @@
-"""Running a job over many files: finding them, sharing out the work, and writing results."""
+"""What the commands do with files: finding them, sharing out the work, and writing results."""

@@ -6,9 +6,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 
 from histnorm.formats.base import Segment
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Variety
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import Annotated, Job, Outcome, Part
 from histnorm.runs.workers import Task, Workers
@@ -29,7 +30,8 @@ class Document:
     segments: Iterable[Segment] = ()
     read_as: str = ""
     write_as: str = ""
-    target: str = ""
+    output: Path | None = None
+    name: str = ""
     """The name of its output in a folder."""
     origin: str = ""
     """A hash of all that its output is made from."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import NamedTuple, Self
@@ -14,16 +14,13 @@ from histnorm import __version__, formats
 from histnorm.formats import detection
 from histnorm.formats.base import Options, Segment
 from histnorm.models import registry
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.pipelines.pipeline import Pipeline
 from histnorm.review.tally import Tally
 from histnorm.runs.lookahead import Lookahead
 from histnorm.support.errors import HistnormError, UnclearLanguageError
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
-
-UNCLEAR = Variety("und", "unclear")
-"""The variety of a document that is passed through, since its language cannot be told."""
 
 
 class Part(NamedTuple):
@@ -58,9 +55,7 @@ class Job:
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
         self._lookahead = Lookahead()
-        self._without_normaliser = Pipeline(
-            None, self.pipeline.tagger, tag_confidences=self.pipeline.tag_confidences
-        )
+        self._without_normaliser = replace(self.pipeline, normaliser=None)
 
     def input_format(self, source: Source) -> str:
         return self.read_as or detection.input_format(source)
@@ -95,7 +90,8 @@ class Job:
             with attempting(at):
                 by_variety[self._variety(parts[at], batch)].append(at)
         for variety, group in by_variety.items():
-            pipeline = self._without_normaliser if variety == UNCLEAR else self.pipeline
+            is_unknown = variety.spelling is Spelling.UNKNOWN
+            pipeline = self._without_normaliser if is_unknown else self.pipeline
             self._lookahead.for_annotating(pipeline, [batches[at] for at in group], variety)
             for at in group:
                 with attempting(at):
@@ -140,7 +136,7 @@ class Job:
             return self.pipeline.variety_of(batch)
         except HistnormError as error:
             if self.passes_unclear and isinstance(error, UnclearLanguageError):
-                return UNCLEAR
+                return Variety(spelling=Spelling.UNKNOWN)
             raise HistnormError(f"{file}: {error}") from None
 
     def _render(self, segment: Segment, batch: Batch) -> bytes:

@@ -8,7 +8,8 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
 
-from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.variety import Variety
 from histnorm.pipelines.pipeline import Pipeline
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import CAPACITY

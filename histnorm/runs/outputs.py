@@ -3,21 +3,22 @@
 import hashlib
 import re
 import sys
+import uuid
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
 
 from histnorm import formats
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.runs.dispatch import Document
-from histnorm.runs.inputs import Identity, identity
 from histnorm.runs.job import Job
-from histnorm.runs.journal import Journal, Record
-from histnorm.support.errors import HistnormError
-from histnorm.support.files import DRAFT_SUFFIX, replacing, sha256
+from histnorm.runs.journal import JournalEntry
+from histnorm.runs.overwriting import OverwriteGuard, absolute
+from histnorm.support.errors import HistnormError, OverwriteError
+from histnorm.support.files import DRAFT_SUFFIX, has_content, replacing, sha256
 
 _XML = "tei", "page", "alto"
 _SUFFIX = re.compile(r"\.(?:txt|text|tsv|conllup?|xml|tei)$", re.IGNORECASE)
@@ -43,8 +44,8 @@ class Output(ABC):
 class Stream(Output):
     """One file, or with `-` standard output."""
 
-    def __init__(self, path: str, job: Job, inputs: int) -> None:
-        self._path, self._job, self._several = path, job, inputs > 1
+    def __init__(self, path: str, job: Job, inputs: int, guard: OverwriteGuard) -> None:
+        self._path, self._job, self._several, self._guard = path, job, inputs > 1, guard
         self.all_or_nothing = path != "-" or not self._several
 
     @contextmanager
@@ -55,8 +56,11 @@ class Stream(Output):
             yield
             file.write(self._head + tail)
             file.flush()
+        if self._path != "-":
+            self._guard.record(self._path)
 
     def admit(self, document: Document) -> None:
+        document.output = None if self._path == "-" else Path(self._path)
         if self._several and document.write_as in _XML:
             self.all_or_nothing = True
             raise HistnormError(
@@ -71,12 +75,18 @@ class Stream(Output):
 
 
 class Mirror(Output):
-    """A folder with one file for each document. The `protected` files are never written to."""
+    """A folder with one file for each document.
 
-    def __init__(self, path: str, job: Job, protected: set[Identity | None], resume: bool) -> None:
-        self._folder, self._resume = Path(path), resume
-        self._protected = protected - {None}
-        self._job_hash = hashlib.sha256(job.packed).hexdigest()
+    If it lies `among_sources`, any file in it that no run has written is one of them.
+    """
+
+    def __init__(
+        self, path: str, job: Job, guard: OverwriteGuard, resume: bool, among_sources: bool
+    ) -> None:
+        self._folder, self._guard, self._resume = Path(path), guard, resume
+        self._protects_others = among_sources and not guard.force
+        self._journal = guard.journal(absolute(path))
+        self._job_hash = _hash(job)
         self._frame = _frame(job.write_as)
         self._claimed: dict[str, str] = {}
         self._made: set[Path] = set()
@@ -85,39 +95,45 @@ class Mirror(Output):
     def opened(self) -> Iterator[None]:
         if self._folder.is_file():
             raise HistnormError(f"{self._folder}: this is a file, but a folder is to be written")
+        if self._protects_others and not self._journal:
+            for file in sorted(self._folder.rglob("[!.]*")):
+                self._refuse_source(file)
         self._folder.mkdir(parents=True, exist_ok=True)
         for draft in self._folder.rglob(f".*{DRAFT_SUFFIX}") if self._resume else ():
             draft.unlink()
-        with closing(Journal(self._folder)) as self._journal:
+        with self._journal.opened():
             yield
 
     def admit(self, document: Document) -> None:
-        path, name, size, _ = document.input
+        path, name, size = document.input
         if size is None:
             raise HistnormError(f"{path}: only files can be written to a folder")
         converted = document.write_as != document.read_as
         if converted:
             suffix = "txt" if document.write_as == "text" else document.write_as
             name = f"{_SUFFIX.sub('', name)}.{suffix}"
-        target = self._folder / name
+        target, entries = self._folder / name, self._journal.entries(name)
         if (rival := self._claimed.setdefault(name, path)) != path:
             raise HistnormError(f"{path}: {target} is already the output of {rival}")
-        if identity(target) in self._protected:
-            raise HistnormError(f"{target}: this is also an input; write to another folder")
         cited = path if converted and document.write_as in _CITING else None
         origin = ascii((self._job_hash, sha256(path), document.read_as, document.encoding, cited))
-        document.target, document.origin = name, hashlib.sha256(origin.encode()).hexdigest()[:32]
-        if self._resume and (record := self._journal.get(name)):
-            with suppress(HistnormError):  # the output is gone
-                if record.origin == document.origin and record.sha256 == sha256(target):
-                    document.done_before = True
-                    document.variety = Variety(record.lang, record.period)
+        document.name, document.origin = name, hashlib.sha256(origin.encode()).hexdigest()[:32]
+        document.output = target
+        for entry in entries if self._resume and target.is_file() else ():
+            if entry.origin == document.origin and entry.sha256 == sha256(target):
+                document.done_before = True
+                document.variety = Variety(entry.lang, entry.period, Spelling(entry.spelling))
+                self._journal.confirm(entry)
+                return
+        if self._protects_others and not entries:
+            self._refuse_source(target)
+        self._guard.check_results(target)
 
     def write(self, document: Document, pieces: Iterable[bytes]) -> None:
         if document.error or document.done_before:
             deque(pieces, maxlen=0)
             return
-        target, digest = self._folder / document.target, hashlib.sha256()
+        target, digest = self._folder / document.name, hashlib.sha256()
         if target.parent not in self._made:
             with suppress(OSError):  # writing will tell why
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -127,10 +143,23 @@ class Mirror(Output):
             for piece in chain([head], pieces, [tail]):
                 file.write(piece)
                 digest.update(piece)
-        lang, period = document.variety or Variety()
-        self._journal.add(
-            Record(document.target, lang, period, document.origin, digest.hexdigest())
-        )
+            variety = document.variety or Variety()
+            entry = JournalEntry(document.name, digest.hexdigest(), document.origin, *variety)
+            self._journal.announce(entry)
+        self._journal.confirm(entry)
+
+    @staticmethod
+    def _refuse_source(file: Path) -> None:
+        if has_content(file):
+            raise OverwriteError(file, "this lies among the sources, and no run has written it")
+
+
+def _hash(job: Job) -> str:
+    """A plugin that cannot be saved has no hash, so its runs are never taken for one another."""
+    try:
+        return hashlib.sha256(job.packed).hexdigest()
+    except HistnormError:
+        return uuid.uuid4().hex
 
 
 def _frame(write_as: str | None) -> tuple[bytes, bytes]:

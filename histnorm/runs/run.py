@@ -4,13 +4,17 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
 
 from histnorm import formats
 from histnorm.formats.base import Segment
+from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.review.tally import Tally
 from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
-from histnorm.runs.job import UNCLEAR, Annotated, Job
+from histnorm.runs.job import Annotated, Job
 from histnorm.runs.outputs import Mirror, Output
 from histnorm.runs.progress import Advance, progress_bar
 from histnorm.runs.workers import Workers
@@ -19,6 +23,24 @@ from histnorm.support.files import Source
 from histnorm.text.passage import SEGMENT_SIZE
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """What became of one input."""
+
+    source: Path
+    output: Path | None
+    """None if the file failed, or went to standard output."""
+    error: HistnormError | None
+    variety: Variety | None
+    done_before: bool
+    """Whether a resumed run kept the output that was there."""
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        output, error = None if document.error else document.output, document.error
+        return cls(Path(document.input.path), output, error, document.variety, document.done_before)
 
 
 class Run:
@@ -50,10 +72,10 @@ class Run:
                 if each.size is None or len(self._inputs) == 1:
                     raise
 
-    def write(self, output: Output, workers: Workers, show_progress: bool) -> None:
-        """Unless the output is all or nothing, bad files are named, and the error comes last."""
+    def write(self, output: Output, workers: Workers, show_progress: bool) -> list[FileResult]:
+        """Unless the output is all or nothing, a bad file is named and the others go on."""
         documents = (self._document(each, output) for each in self._inputs)
-        failures, total = 0, Tally()
+        results, total = list[FileResult](), Tally()
         with (
             output.opened(),
             progress_bar(sum(each.size or 0 for each in self._inputs), show_progress) as advance,
@@ -67,17 +89,16 @@ class Run:
                     if output.all_or_nothing:
                         raise
                     document.error = error
-                    failures += 1
                     log.error("%s", error)
                 else:
                     total.add(tally)
                     self._report(document, briefly=isinstance(output, Mirror))
+                results.append(FileResult.of(document))
         for what, files in sorted(self._files.items()):
             log.info("%s: %s", what, f"{files:,} file" + "s" * (files > 1))
-        if self._audit and failures < len(self._inputs):
+        if self._audit and not all(result.error for result in results):
             self._audit(total)
-        if failures:
-            raise HistnormError(f"{failures:,} of {len(self._inputs):,} files failed")
+        return results
 
     def _open(self, input: Input) -> tuple[str, Iterable[Segment]]:
         if input in self._piped:
@@ -100,11 +121,12 @@ class Run:
     def _report(self, document: Document, briefly: bool) -> None:
         variety, normaliser = document.variety, self._job.pipeline.normaliser
         name, described = Source(document.input.path).name, "no language or period"
-        if variety == UNCLEAR:
+        if variety and variety.spelling is Spelling.UNKNOWN:
             log.warning("%s: the language is unclear, so it is passed through", name)
             described = "passed through"
-        elif normaliser and variety and variety.lang and variety.period:
-            described = f"language {variety.lang}, period {variety.period}"
+        elif normaliser and variety and variety.lang:
+            age = f"period {variety.period}" if variety.period else f"{variety.spelling} spelling"
+            described = f"language {variety.lang}, {age}"
             if not briefly and variety.lang != normaliser.lang:
                 log.info("%s: %s", name, described)
         if briefly:

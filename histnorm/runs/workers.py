@@ -17,6 +17,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from histnorm.support.errors import HistnormError
@@ -31,6 +32,8 @@ Workers = Callable[["Job", Iterable[Task]], Outcomes]
 
 # Tasks under way for each worker. More hides a slow task better, and takes more memory.
 TASKS_AHEAD = 3
+# A process pool there takes no more.
+_MOST_ON_WINDOWS = 61
 
 
 def in_process(job: "Job", tasks: Iterable[Task]) -> Outcomes:
@@ -38,10 +41,20 @@ def in_process(job: "Job", tasks: Iterable[Task]) -> Outcomes:
 
 
 def on_cores(count: int, job: "Job", tasks: Iterable[Task]) -> Outcomes:
+    count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
     spawn, start = multiprocessing.get_context("spawn"), (Worker(job.packed), gc.get_threshold())
     pool = ProcessPoolExecutor(count, spawn, _start, start)
+
+    def submit(task: bytes) -> Any:
+        """A new process would run the caller's script again, which it needs nothing from."""
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            return pool.submit(_work, task)
+        finally:
+            sys.modules["__main__"] = script
+
     try:
-        yield from in_order(lambda task: pool.submit(_work, task), tasks, lambda: count)
+        yield from in_order(submit, tasks, lambda: count)
     except BrokenExecutor:
         raise HistnormError(
             "a worker was killed, perhaps for lack of memory; try fewer --jobs, with --resume"

@@ -8,8 +8,8 @@ import numpy as np
 
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import Sequences
-from histnorm.strings.trie import MISSING, Trie
-from histnorm.support.arrays import Floats, Ints
+from histnorm.strings.trie import MISSING, ROOT, Trie
+from histnorm.support.arrays import LARGEST, Floats, Ints, require, within
 
 # What an unlisted word costs on top of its letters. Lower leaves more unknown words alone.
 UNLISTED_COST = 5.0
@@ -35,6 +35,12 @@ class Lexicon(NamedTuple):
     """The cost of the likeliest word that begins with the node's prefix."""
     listings: Ints
     characters: NgramModel
+
+    def check(self) -> None:
+        trie, costs, best_below, listings, _ = self
+        require(costs.shape == best_below.shape == listings.shape == (trie.size,))
+        require(costs[ROOT] == np.inf, within(best_below, -1, LARGEST), best_below <= costs)
+        require(within(listings, 0, Listing.COMMON | Listing.CAPITALISED))
 
     @classmethod
     def build(cls, words: Sequence[str], probabilities: Floats, listings: Ints) -> Self:
@@ -69,7 +75,7 @@ class Lexicon(NamedTuple):
     def look_up(self, words: Sequences) -> tuple[Floats, Ints]:
         """Each word's cost as a listed word, and its `Listing`."""
         nodes = self.trie.find(words)
-        nodes[nodes == MISSING] = 0  # the root is no word
+        nodes[nodes == MISSING] = ROOT  # the root is no word
         return self.costs[nodes].astype(float), self.listings[nodes]
 
     def listed_costs(self, words: Sequence[str]) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from histnorm.strings.symbols import START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, finite, require
 from histnorm.support.compiled import inner, kernel
 
 # For counts of 1, 2 and more, where the data are too few or too dense to estimate them.
@@ -47,6 +47,12 @@ class NgramModel(NamedTuple):
     backoffs: Floats
     suffixes: Ints
 
+    def check(self) -> None:
+        """A suffix comes before its n-gram, so backing off ends at the root."""
+        size, suffixes = self.trie.size, self.suffixes
+        require(finite(self.costs, size), finite(self.backoffs, size), suffixes.shape == (size,))
+        require(suffixes[ROOT] == ROOT, suffixes >= 0, suffixes[1:] < np.arange(1, size))
+
     @classmethod
     def estimate(cls, ngrams: Ngrams) -> Self:
         trie, raw, suffixes = ngrams
@@ -60,8 +66,8 @@ class NgramModel(NamedTuple):
             classes = np.minimum(np.ceil(counts[level]), 5).astype(int)
             discounts[level] = _discounts(classes)[np.minimum(classes, 3)]
         totals = np.bincount(parents[1:], counts[1:], trie.size)
-        spared = np.bincount(parents[1:], discounts[1:], trie.size)
-        backoffs = np.divide(spared, totals, out=np.ones(trie.size), where=totals > 0)
+        discounted = np.bincount(parents[1:], discounts[1:], trie.size)
+        backoffs = np.divide(discounted, totals, out=np.ones(trie.size), where=totals > 0)
         probabilities = np.full(trie.size, 1 / max(1, trie.first_child[1] - 1))
         for level in levels:
             own = (counts[level] - discounts[level]) / totals[parents[level]]

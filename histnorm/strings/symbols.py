@@ -1,12 +1,13 @@
 """Strings as flat arrays of numbers, which is how kernels see them."""
 
+import sys
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from histnorm.support.arrays import Ints
+from histnorm.support.arrays import Ints, ascending, require, within
 
 START, END = "\x02", "\x03"
 """The marks before and after a word."""
@@ -20,6 +21,11 @@ class Sequences(NamedTuple):
 
     symbols: Ints
     offsets: Ints
+
+    def check(self) -> None:
+        require(self.symbols.ndim == 1, self.symbols.dtype == np.int32)
+        require(within(self.symbols, 0, sys.maxunicode), ascending(self.offsets))
+        require(self.offsets[0] == 0, self.offsets[-1] == len(self.symbols))
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, cast
 import numpy as np
 
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Ints
+from histnorm.support.arrays import Ints, ascending, require, within
 from histnorm.support.compiled import inner, kernel
 
 ROOT = cast(int, np.int64(0))  # numba would compile each kernel anew for a literal 0
@@ -21,6 +21,17 @@ class Trie(NamedTuple):
 
     labels: Ints
     first_child: Ints
+
+    def check(self) -> None:
+        """Children come after their parent, so every walk ends, and siblings are sorted."""
+        labels, first_child = self
+        require(labels.ndim == 1, labels.dtype == first_child.dtype == np.int32)
+        require(len(first_child) == self.size + 1, ascending(first_child))
+        require(first_child[0] == 1, first_child[-1] == self.size)
+        require(first_child[:-1] > np.arange(self.size, dtype=np.int32))
+        is_in_order = np.append(labels[1:] > labels[:-1], True)
+        is_in_order[first_child - 1] = True
+        require(is_in_order, labels[0] == MISSING, within(labels[1:], 0, np.inf))
 
     @classmethod
     def build(cls, sequences: Sequences) -> tuple[Self, Ints]:

@@ -71,9 +71,8 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces, with its line ends as they are. A byte-order mark wins."""
-        for signature, kind in _NOT_TEXT.items():
-            if re.match(signature, self.head, re.DOTALL):
-                raise HistnormError(f"{self.name}: this is {kind}, not text; save it as plain text")
+        if kind := binary_kind(self.head):
+            raise HistnormError(f"{self.name}: this is {kind}, not text; save it as plain text")
         line = 1
         try:
             for chunk in webencodings.iter_decode(self.blocks(), self._codec(), errors="strict")[0]:
@@ -109,6 +108,11 @@ class Source:
     def _opened(self) -> tuple[bytes, Iterator[bytes]]:
         blocks = _read_blocks(self.path)
         return next(blocks, b""), blocks
+
+
+def binary_kind(head: bytes) -> str | None:
+    """What a file that begins with these bytes is, if it is a known kind that is not text."""
+    return next((kind for start, kind in _NOT_TEXT.items() if re.match(start, head, re.S)), None)
 
 
 def _read_blocks(path: PathLike) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, Self
 
@@ -11,6 +12,7 @@ from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch
 from histnorm.text.tagged import UPOS, Sentence, Tagged
+from histnorm.text.tokeniser import Tokeniser
 
 
 class Tagger(Model):
@@ -96,3 +98,7 @@ class Tagger(Model):
         from histnorm.taggers.nltk_adapter import NLTKTagger
 
         return NLTKTagger(self.tag_sentences)
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser(self.abbreviations())

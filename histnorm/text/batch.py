@@ -1,6 +1,6 @@
 """The batch of columns that carries a text's tokens and their candidates through the pipeline."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
@@ -137,16 +137,6 @@ class Batch:
 
     def sentences(self) -> Iterator[slice]:
         return (slice(*ends) for ends in pairwise([*self.sentence_starts, len(self)]))
-
-    def overrule(self, readings: list[Reading], given: Mapping[int, str]) -> None:
-        """Put the forms given for some tokens in `readings`, and undo the joins they are in."""
-        for index in given:
-            for second in index, index + 1:
-                if 0 < second < len(self) and not readings[second][0].form:
-                    for part in second - 1, second:
-                        readings[part] = (Candidate(self.words[part]),)
-        for index, form in given.items():
-            readings[index] = (Candidate(form),)
 
     @cached_property
     def _initials(self) -> np.ndarray:

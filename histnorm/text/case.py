@@ -1,16 +1,16 @@
 """Carrying a word's capitals over to its modern form."""
 
-from enum import IntEnum
+from enum import StrEnum
 
 import regex
 
 _PART = regex.compile(r"([-'’ ])")
 
 
-class Shape(IntEnum):
-    LOWER = 0
-    TITLE = 1
-    UPPER = 2
+class Shape(StrEnum):
+    LOWER = "lower"
+    TITLE = "title"
+    UPPER = "upper"
 
 
 def shape(word: str) -> Shape:

@@ -7,6 +7,7 @@ from itertools import accumulate, compress
 from os import PathLike
 from typing import Self
 
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch
 
@@ -32,7 +33,8 @@ class Pairs:
             return pairs
         if isinstance(pairs, str | PathLike):
             raise HistnormError("expected pairs; for a file, give histnorm.read_pairs(path)")
-        rows = list(pairs.items() if isinstance(pairs, Mapping) else pairs)
+        given = pairs.items() if isinstance(pairs, Mapping) else pairs
+        rows = checks.pairs("the data", given, "(original, modern) pairs, as from zip(X, y)")
         return cls([old for old, _ in rows], [new for _, new in rows])
 
     def __len__(self) -> int:

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -51,7 +50,7 @@ def tokens_of(
         "norm": batch.norms,
         "confidence": batch.confidences,
         "candidates": batch.candidates,
-        "spans": spans or repeat(()),
+        "spans": spans or [()] * len(batch),
         "start": spans and [each[0][0] for each in spans],
         "end": spans and [each[-1][1] for each in spans],
         "sentence": np.repeat(first + np.arange(len(lengths)), lengths).tolist(),
@@ -59,7 +58,8 @@ def tokens_of(
         **batch.annotations,
     }
     kind = _token_class(columns)
-    return list(map(kind, *(columns.get(each.name) or repeat(None) for each in fields(kind))))
+    unset = [None] * len(batch)
+    return list(map(kind, *(columns.get(each.name) or unset for each in fields(kind))))
 
 
 def running_tokens(passages: Iterable[Passage]) -> list[Token]:

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import histnorm
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Variety
 from tests.benchmarks.harness import HISTNORM, cpu_seconds, table, timed
 
 SENTENCE = "Hvad skrifver qvinnan i sitt bref till grefven?"
@@ -31,7 +31,7 @@ def backends(bench, novels, words):
             )
             normaliser, variety, options = (
                 histnorm.load(model),
-                Variety("sv", "trained"),
+                Variety("sv"),
                 ["--model", model],
             )
         normaliser.normalise(SENTENCE)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -75,3 +76,22 @@ def test_help_imports_nothing_slow():
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "nltk", "sklearn", "torch", "rich"} & set(modules)
+
+
+@pytest.mark.parametrize("command", ["train --help", "tag --help", "download"])
+def test_output_is_utf_8_whatever_the_locale(command):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    run = sys.executable, "-m", "histnorm", *command.split()
+    assert not subprocess.check_output(run, env=environment).decode().isascii()
+
+
+def test_encoding_applies_to_the_text_and_not_to_the_users_lists(cli, write):
+    lists = (
+        "--exceptions",
+        write("own.tsv", "öfver\tövan\n"),
+        "--lexicon",
+        write("w.txt", "häfva\n"),
+    )
+    text = write("in.txt", "öfver häfva af".encode("cp1252"))
+    result = cli("normalise", text, "--lang", "sv", "--encoding", "cp1252", *lists)
+    assert result.stdout == "övan häfva av"

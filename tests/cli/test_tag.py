@@ -106,3 +106,8 @@ def test_a_plugin_gets_its_options_and_no_normaliser(cli, monkeypatch):
     cli("train-tagger", MODERN, "-o", "echo", *data, *settings)
     output = cli("tag", "--tagger", "echo", input="hvad").stdout
     assert output == "hvad\thvad\t[True, 3, 'cpu', 20, 29, 2]\n\n"
+
+
+@pytest.mark.parametrize("lang", ["swe", "SV", "sv-FI"])
+def test_any_code_of_the_language_gets_its_normaliser(tag, lang):
+    assert tag("--lang", lang, input="qvinnan").stdout.startswith("qvinnan\tkvinnan\t")

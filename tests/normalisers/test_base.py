@@ -1,11 +1,13 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from histnorm import Candidate, Normaliser
+from histnorm import Candidate, HistnormError, Normaliser
 from histnorm.support.memo import Memo
 from histnorm.text.folding import fold
 from histnorm.text.guards import is_guarded
+from histnorm.toolkit import Cased
 
 
 class DropH(Normaliser):
@@ -84,3 +86,30 @@ def test_the_cache_is_bounded_and_still_right(monkeypatch):
     for size in range(1, 100):
         assert memo(["a", "b" * size]) == [1, size]
     assert len(memo._values) <= 12
+
+
+def answering(answer):
+    return type("Plugin", (DropH,), {"candidates": lambda _, words, __: map(answer, words)})()
+
+
+@pytest.mark.parametrize("answer", ["av", ["av"], ("av", 0.9), [("av",)], [(None, 1.0)]])
+def test_what_is_no_list_of_candidates_is_refused(answer):
+    with pytest.raises(HistnormError, match="candidates from Plugin must be lists of Candidate"):
+        answering(lambda word: answer).normalise("af")
+
+
+@pytest.mark.parametrize("answer", [[(np.str_("av"), np.float32(1))], [Candidate(Cased("av"))]])
+def test_forms_come_out_as_plain_strings(answer):
+    (token,) = answering(lambda word: answer).tokens("af")
+    assert (type(token.norm), token.candidates) == (str, (Candidate("av", 1.0),))
+
+
+def test_a_plugin_that_cannot_save_what_it_learns_says_so(tmp_path):
+    plugin = type("Plugin", (DropH,), {"fit": lambda self, pairs: self})().fit([])
+    with pytest.raises(HistnormError, match="needs state and restore"):
+        plugin.save(tmp_path / "model")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_line_break_in_an_exception_becomes_a_space():
+    assert DropH(exceptions={"idag": "i\r\ndag"}).normalise("idag") == "i dag"

@@ -37,7 +37,7 @@ def test_a_sheet_wins_a_conflict_in_either_order(cli, write, method, files):
 @pytest.mark.parametrize("method", ["lev", "ensemble"])
 def test_a_sheet_alone_keeps_the_language_and_the_profile(cli, corrected, method):
     before = cli("normalise", COURT).stdout
-    cli("train", corrected(dömde="dömde"), "-o", "model", "--method", method)
+    cli("train", corrected(hadhe="hade"), "-o", "model", "--method", method)
     assert cli("normalise", COURT, "--model", "model").stdout == before
 
 

@@ -1,6 +1,7 @@
 import pickle
 from pathlib import Path
 
+import pandas
 import pytest
 
 import histnorm
@@ -50,3 +51,41 @@ def test_a_used_pipeline_can_be_sent_to_another_process(normaliser, tagger):
     pipeline = Pipeline(normaliser, tagger)
     tokens = pipeline("Han gaf henne ett bref.")
     assert pickle.loads(pickle.dumps(pipeline))("Han gaf henne ett bref.") == tokens
+
+
+def test_sentences_may_come_tokenised_and_tokens_know_theirs(normaliser, tagger):
+    pipeline = Pipeline(normaliser, tagger)
+    running, given = pipeline("Hon gaf. Han gaf"), pipeline([["Hon", "gaf", "."], ["Han", "gaf"]])
+    assert [token.sentence for token in running] == [t.sentence for t in given] == [0, 0, 0, 1, 1]
+    assert [(t.norm, t.tag) for t in running] == [(t.norm, t.tag) for t in given]
+    assert pipeline([]) == []
+    with pytest.raises(histnorm.HistnormError, match="list of strings, not 'Hon'"):
+        pipeline(["Hon", "gaf"])
+
+
+def test_a_pipeline_is_saved_as_one_file(normaliser, tagger, tmp_path):
+    for pipeline in Pipeline(normaliser, tagger, tag_confidences=True), Pipeline(None, tagger):
+        pipeline.save(tmp_path / "pipeline")
+        assert histnorm.load(tmp_path / "pipeline")("Hon gaf bl.a.") == pipeline("Hon gaf bl.a.")
+
+
+def test_a_model_that_is_exchanged_after_use_takes_effect(tagger):
+    pipeline = Pipeline()
+    assert len(pipeline("Bl.a.")) == 2
+    pipeline.tagger = tagger
+    assert len(pipeline("Bl.a.")) == 1
+
+
+class Measurer(histnorm.Tagger):
+    method = "measurer"
+    fit = state = restore = None
+
+    def annotate(self, batch, confidences=False):
+        batch.annotations["length"] = list(map(len, batch.words))
+
+
+def test_tokens_go_into_a_data_frame_with_any_annotation(normaliser):
+    tokens = Pipeline(normaliser, Measurer())("Hon gaf")
+    row = pandas.DataFrame(tokens).iloc[1]
+    assert row[["norm", "start", "end", "sentence", "length"]].tolist() == ["gav", 4, 7, 0, 3]
+    assert pickle.loads(pickle.dumps(tokens)) == tokens

@@ -64,3 +64,13 @@ def test_a_saved_pipeline_carries_its_model(model, tmp_path):
 def test_it_runs_in_several_processes(model):
     docs = pipeline("sv", model=str(model)).pipe(["hvad", "Hvad"], n_process=2, batch_size=1)
     assert list(map(norms, docs)) == [["vad"], ["Vad"]]
+
+
+def test_an_unchanged_word_keeps_spacys_own_norm():
+    nlp = pipeline("en", settings={"period": "1600"})
+    assert norms(nlp("I don't loue")) == ["i", "do", "not", "love"]
+
+
+def test_a_form_whose_case_was_learnt_is_a_plain_string(tmp_path):
+    histnorm.LookupNormaliser().fit([("vnd", "und"), ("brot", "Brot")]).save(tmp_path / "model")
+    assert norms(pipeline("de", model=str(tmp_path / "model"))("vnd brot")) == ["und", "Brot"]

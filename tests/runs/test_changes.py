@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from histnorm import Candidate, HMMTagger, LookupNormaliser
-from histnorm.normalisers.base import Variety
+from histnorm.normalisers.variety import Variety
 from histnorm.review.ranking import ranked_changes
 from histnorm.review.tally import Tally
 from histnorm.text.batch import Batch

@@ -87,7 +87,7 @@ def test_no_input_is_overwritten(normalise, folder, tree):
     ("arguments", "message"),
     [
         (["in"], "with -o FOLDER"),
-        (["in", "-o", "in/a.txt"], "also an input"),
+        (["in", "-o", "in/a.txt"], "this is a file"),
         (["in", "-o", "file"], "this is a file"),
         (["-o", "out/"], "only files"),
         (["in/a.txt", "--resume"], "--resume needs -o"),

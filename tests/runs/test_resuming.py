@@ -33,7 +33,7 @@ def test_finished_files_are_kept_whatever_their_dates_or_the_jobs(redone):
     assert redone() == redone("--jobs", 2) == []
 
 
-def test_a_changed_input_and_a_changed_or_missing_output_are_redone(redone, folder, tree):
+def test_a_changed_input_and_a_missing_or_emptied_output_are_redone(redone, folder, tree):
     folder({"in/a.txt": "Hvad", "out/b.txt": ""})
     assert redone() == ["a.txt", "b.txt"]
     Path("out/c.txt").unlink()

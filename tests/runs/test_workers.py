@@ -1,11 +1,14 @@
 import multiprocessing
 from itertools import repeat
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from histnorm import HistnormError, Pipeline, load
+from histnorm import HistnormError, LevenshteinNormaliser, Pipeline, load
 from histnorm.formats.text import TextSegment
+from histnorm.normalisers.variety import Variety
+from histnorm.runs import workers
 from histnorm.runs.job import Job, Part
 from histnorm.runs.workers import TASKS_AHEAD, on_cores
 
@@ -47,3 +50,17 @@ def test_a_worker_with_other_versions_refuses_the_job(model, monkeypatch):
     monkeypatch.setattr("histnorm.runs.job.__version__", "0.0")
     with pytest.raises(HistnormError, match=r"a worker has histnorm 0\.0"):
         Job.unpack(packed)
+
+
+def test_a_worker_can_be_handed_a_variety_that_it_has_never_judged():
+    job = Job.unpack(Job(Pipeline(LevenshteinNormaliser())).packed)
+    (outcome,) = job.annotate([Part(TextSegment("a.txt", "Theil", 1, 0), Variety("de", "1850"))])
+    assert outcome.output == b"Teil"
+
+
+def test_windows_gets_no_more_workers_than_it_allows(model, monkeypatch):
+    job, sizes = Job(Pipeline(load(model))), []
+    pool = SimpleNamespace(shutdown=lambda **_: None)
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", lambda n, *_: sizes.append(n) or pool)
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    assert (list(on_cores(64, job, [])), sizes) == ([], [61])

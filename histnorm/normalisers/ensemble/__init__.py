@@ -1,4 +1,4 @@
-"""Candidates from the other backends, reranked in context."""
+"""Candidates from several sources, reranked in context."""
 
 from histnorm.normalisers.ensemble.normaliser import EnsembleNormaliser
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, ascending, finite, require
 
 # More hands find smaller scribes, with less text to learn each from.
 _HANDS = 32
@@ -23,6 +23,10 @@ class Hands(NamedTuple):
     keys: Ints
     scores: Floats
     """For each word, and last for any other, its log-likelihood in each hand."""
+
+    def check(self) -> None:
+        hands = max(1, self.scores.shape[1])
+        require(ascending(self.keys), finite(self.scores, len(self.keys) + 1, hands))
 
     @classmethod
     def learn(cls, words: Ints) -> Self:

@@ -9,7 +9,8 @@ from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, Choices
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.compiled import inner
 
-_BITS = 20
+WEIGHTS = 1 << 20
+"""The size of the table that features are hashed into."""
 _EPOCHS = 3
 _RATE = 0.1
 # Words on each side whose spelling tells which scribe or printer this is.
@@ -19,7 +20,7 @@ _FEATURES = 28 + 2 * _REACH
 
 def train(texts: Sequence[tuple[Choices, Flags]]) -> Floats:
     """Weights by AdaGrad, from texts and which of their choices are right."""
-    weights, squares = np.zeros(1 << _BITS, np.float32), np.ones(1 << _BITS, np.float32)
+    weights, squares = np.zeros(WEIGHTS, np.float32), np.ones(WEIGHTS, np.float32)
     for choices, is_right in list(texts) * _EPOCHS:
         _learn(choices, is_right, weights, squares, *_scratch())
     return weights
@@ -37,8 +38,10 @@ def _scratch() -> tuple[Ints, Floats]:
 
 
 @inner
-def _neighbour(choices: Choices, token: int) -> Any:
-    return choices.slots[choices.types[min(max(token, 0), len(choices.types) - 1)], 0]
+def _neighbour(choices: Choices, row: int, step: int) -> Any:
+    """The best candidate so many tokens away, or else the one at that end of the sentence."""
+    token = min(max(choices.tokens[row] + step, choices.firsts[row]), choices.lasts[row])
+    return choices.slots[choices.types[token], 0]
 
 
 @inner
@@ -46,8 +49,8 @@ def _cost(choices: Choices, row: int, weights: Floats, features: Ints) -> float:
     """Fill in the row's features, and add up their weights."""
     token = choices.tokens[row]
     own = choices.slots[choices.types[token], choices.ranks[row]]
-    left, right = _neighbour(choices, token - 1), _neighbour(choices, token + 1)
-    far_left, far_right = _neighbour(choices, token - 2), _neighbour(choices, token + 2)
+    left, right = _neighbour(choices, row, -1), _neighbour(choices, row, 1)
+    far_left, far_right = _neighbour(choices, row, -2), _neighbour(choices, row, 2)
     pair, hand = own.word * 31 + own.form, choices.hands[token]
     both, edges = left.form * 31 + right.form, left.form * 31 + right.ending
     keys = (
@@ -65,10 +68,8 @@ def _cost(choices: Choices, row: int, weights: Floats, features: Ints) -> float:
     for index, (mine, theirs) in enumerate(keys):
         features[index] = _place(mine + index, theirs)
     for step in range(_REACH):
-        features[len(keys) + 2 * step] = _place(pair, _neighbour(choices, token - 1 - step).word)
-        features[len(keys) + 2 * step + 1] = _place(
-            pair, _neighbour(choices, token + 1 + step).word
-        )
+        features[len(keys) + 2 * step] = _place(pair, _neighbour(choices, row, -1 - step).word)
+        features[len(keys) + 2 * step + 1] = _place(pair, _neighbour(choices, row, 1 + step).word)
     total = 0.0
     for feature in features:
         total += weights[feature]
@@ -78,7 +79,7 @@ def _cost(choices: Choices, row: int, weights: Floats, features: Ints) -> float:
 @inner
 def _place(mine: int, theirs: int) -> int:
     mixed = (mine * 0x2545F4914F6CDD1D) ^ theirs
-    return ((mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D >> 40) & ((1 << _BITS) - 1)
+    return ((mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D >> 40) & (WEIGHTS - 1)
 
 
 @inner

@@ -1,54 +1,80 @@
 """The `ensemble` backend."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-import numpy as np
-
-from histnorm.models import store
+from histnorm.models import registry
 from histnorm.models.records import rebuild
-from histnorm.normalisers.base import Variety
-from histnorm.normalisers.ensemble.context import user_costs
-from histnorm.normalisers.ensemble.pool import Members
-from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, SLOT, Choices, shortlist, slots_of
-from histnorm.normalisers.ensemble.training import Rerankers, Trial, train
+from histnorm.models.store import State
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.ensemble.pool import Pool
+from histnorm.normalisers.ensemble.slots import shortlist
+from histnorm.normalisers.ensemble.sources import BUILT_IN, PluginSource, Sources
+from histnorm.normalisers.ensemble.stage import ContextReranking
+from histnorm.normalisers.ensemble.training import Fold, Rerankers, train
+from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.lexical import LexicalNormaliser
 from histnorm.normalisers.smt import export, tuning
-from histnorm.normalisers.smt.translator import Translator, character_model
+from histnorm.normalisers.smt.translator import Translator, character_model, restored_kenlm
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.ranking import rank
-from histnorm.normalisers.trained import MODERN, prepare
+from histnorm.normalisers.training.knowledge import PairKnowledge
+from histnorm.normalisers.training.learning import learn_shared, needs_training
+from histnorm.normalisers.training.lexicons import WordList, word_counts
+from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.variety import Variety
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.support import checks
 from histnorm.support.files import PathLike
-from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs
 
-# Distinct words from which the rerankers get their full say. Fewer are too like each other to
-# show how the members fare on new text.
-_MATURE_WORDS = 3000
-# Below that, their say grows as this power of the words. Higher leans longer on `lev`.
-_MATURING = 1.5
+# With n distinct words in training, the shrinkage is 1 − (n / _ENOUGH_WORDS) ^ _POWER, and from
+# `_ENOUGH_WORDS` on it is 0. Fewer words are too alike to show how the sources fare on new text.
+_ENOUGH_WORDS, _POWER = 3000, 1.5
 
 
-class EnsembleNormaliser(LexicalNormaliser):
-    """Reranks the candidates of memory, `smt` and `lev`: first for the word, then for the token."""
+def _further_sources(name: str, value: object) -> list[str]:
+    methods = [each for each in dict.fromkeys(checks.strings(name, value)) if each not in BUILT_IN]
+    for method in methods:
+        registry.find("normaliser", method)
+    return methods
+
+
+class EnsembleNormaliser(Normaliser):
+    """Reranks the candidates of memory, `smt` and `lev`: first for the word, then for the token.
+
+    `sources` names further installed normalisers to take candidates from.
+    """
 
     method = "ensemble"
+    setting_checks: ClassVar = {
+        "period": profiles.any_period,
+        "lexicon": word_counts,
+        "sources": _further_sources,
+        "seed": checks.integer(0),
+    }
 
-    def __init__(self, lang: str | None = None, *, seed: int = 0, **shared: Any) -> None:
+    def __init__(
+        self,
+        lang: str | None = None,
+        *,
+        period: str | None = None,
+        lexicon: WordList = None,
+        sources: Sequence[str] = (),
+        seed: int = 0,
+        **shared: Any,
+    ) -> None:
         super().__init__(lang, **shared)
-        self.seed = seed
-        self._parts: tuple[Members, Rerankers] | None = None
+        self.period, self.lexicon = profiles.period_of(lang, period), lexicon
+        self.sources, self.seed = sources, seed
+        self._parts: tuple[Sources, Rerankers] | None = None
         self._word_model: KenLM | None = None
-        self._slots: dict[Variety, Memo[bytes]] = {}
 
     def fit(
         self,
@@ -63,99 +89,83 @@ class EnsembleNormaliser(LexicalNormaliser):
         `modern` is modern text as sentences of words. `lm` and `word_lm` are the files of your
         own KenLM models, of characters and of lower-case words.
         """
-        user_model, self._word_model = (
-            KenLM.read(path) if path else None for path in (lm, word_lm)
-        )
-        words, lexicons = self.begin(pairs), self.lexicons(self.lang)
-        text = [compose(word).lower() for word in chain.from_iterable(modern or ())]
+        user_model = KenLM.read(lm) if lm else None
+        self._word_model = KenLM.read(word_lm) if word_lm else None
+        sentences = () if modern is None else checks.sentences("modern", modern)
+        text = [compose(word).lower() for word in chain.from_iterable(sentences)]
         characters = character_model(text) if modern else None
+        words, lexicons = learn_shared(self, pairs), self.lexicons_for(self.lang)
         built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
-        maturity = min(1.0, len(self.memory.forms) / _MATURE_WORDS) ** _MATURING
+        shrinkage = 1 - min(1.0, len(self.from_pairs.memory.forms) / _ENOUGH_WORDS) ** _POWER
 
-        def trained_on(some: Pairs) -> Members:
+        def trained_on(some: Pairs) -> Sources:
             some = some.with_corrections()
             translator = Translator.estimate(some, lexicons, characters, user_model)
             own = translator.lexicons
-            speller = Speller(
-                learn_profile(some, own[0], built_in, rounds=2 if maturity < 1 else 1), own
-            )
-            return Members(Memory.of(some), translator, speller, maturity)
+            speller = Speller(learn_profile(some, own[0], built_in, 2 if shrinkage else 1), own)
+            plugins = {name: PluginSource.train(name, self.lang, some) for name in self.sources}
+            return Sources(Memory.of(some), translator, speller, plugins, shrinkage)
 
+        held_out = [] if dev is None else [tuning.Split(words, word_pairs(dev))]
         final = trained_on(words)
-        folds = [] if dev is None else [(final, tuning.Split(words, prepare(dev)))]
-        folds += [(trained_on(split.trained), split) for split in tuning.folds(words)]
+        splits = [(final, split) for split in held_out]
+        splits += [(trained_on(split.trained), split) for split in tuning.folds(words)]
         tuned = tuning.tune(
-            ((each.translator, split) for each, split in folds), final.translator.weights
+            ((each.translator, split) for each, split in splits), final.translator.weights
         )
-        trials = [
-            Trial.of(each.tuned(*tuned), split)
-            for each, split in folds or [(final, tuning.Split(words, words))]
+        folds = [
+            Fold.of(each.tuned(*tuned), split)
+            for each, split in splits or [(final, tuning.Split(words, words))]
         ]
-        self._parts = (
-            final.tuned(*tuned),
-            train(trials, words, text, self._word_model, maturity, self.seed),
-        )
+        rerankers = train(folds, words, text, self._word_model, shrinkage, self.seed)
+        self._parts = final.tuned(*tuned), rerankers
         return self
 
-    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
-        members, rerankers = self._trained
-        return list(shortlist(members.pool(words), rerankers.by_word))
+    def adapt(self, sample: Sequence[str]) -> Variety:
+        if not self.from_pairs:
+            raise needs_training(self)
+        return self.from_pairs.judge(sample, self.lang, self.period)
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        return self.from_pairs.candidates(self._shortlists, words, variety)
 
     def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
-        if variety.period != MODERN:
-            self._rerank(batch, readings, variety)
-        super().choose(batch, readings, variety)
-
-    def forget(self) -> None:
-        super().forget()
-        self._slots.clear()
+        self._in_context(batch, readings)
 
     def export(self, folder: Path) -> list[Path]:
         return export.write(self._trained[0].translator.tables, folder)
 
-    def settings(self) -> store.State:
-        return super().settings() | {"seed": self.seed}
+    def settings(self) -> State:
+        own = {"period": self.period, "sources": self.sources, "seed": self.seed}
+        return super().settings() | own
 
-    def state(self) -> store.State:
-        (_, translator, speller, maturity), rerankers = self._trained
-        return super().state() | {
-            "translator": translator.state(),
-            "speller": speller.state(),
-            "maturity": maturity,
+    def state(self) -> State:
+        sources, rerankers = self._trained
+        return self.from_pairs.state() | {
+            "sources": sources.state(),
             "rerankers": rerankers,
             "word_model": self._word_model and self._word_model.state(),
         }
 
-    def restore(self, state: store.State) -> None:
-        super().restore(state)
-        lexicons = self.lexicons(self.lang)
-        translator = Translator.restore(state["translator"], lexicons)
-        members = Members(
-            self.memory, translator, Speller.restore(state["speller"], lexicons), state["maturity"]
-        )
-        self._parts = members, rebuild(Rerankers, state["rerankers"])
-        self._word_model = state["word_model"] and KenLM(**state["word_model"])
+    def restore(self, state: State) -> None:
+        self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
+        sources = Sources.restore(state["sources"], self.from_pairs)
+        self._parts = sources, rebuild(Rerankers, state["rerankers"])
+        self._word_model = restored_kenlm(state["word_model"])
+        self._parts[1].try_out(sources)
 
     @property
-    def _trained(self) -> tuple[Members, Rerankers]:
+    def _trained(self) -> tuple[Sources, Rerankers]:
         if not self._parts:
-            raise self.needs_training()
+            raise needs_training(self)
         return self._parts
 
-    def _rerank(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
-        _, context, reranker = self._trained[1]
-        if variety not in self._slots:
-            self._slots[variety] = Memo(partial(self._slot_rows, variety))
-        slots = np.frombuffer(bytearray().join(self._slots[variety](batch.types)), SLOT)
-        choices = Choices.of(slots.reshape(-1, MOST_CANDIDATES), batch.type_ids, context.hands)
-        features = context.features(choices, user_costs(self._word_model, choices, readings))
-        doubtful = choices.tokens[choices.ranks == 0].tolist()
-        forms = [form for token in doubtful for form, _ in readings[token]]
-        ranked = rank(len(doubtful), choices.owners, forms, reranker.costs(features))
-        for token, candidates in zip(doubtful, ranked):
-            readings[token] = tuple(candidates)
+    def _shortlists(self, words: Sequence[str]) -> list[list[Candidate]]:
+        sources, rerankers = self._trained
+        return shortlist(Pool.of(sources, words), rerankers.by_word)
 
-    def _slot_rows(self, variety: Variety, tokens: list[str]) -> list[bytes]:
-        slots = slots_of(list(map(compose, tokens)), self.read(tokens, variety), self.memory)
-        rows: list[bytes] = slots.view(f"V{SLOT.itemsize * MOST_CANDIDATES}").ravel().tolist()
-        return rows
+    @cached_property
+    def _in_context(self) -> ContextReranking:
+        _, context, reranker = self._trained[1]
+        read = partial(self.read, variety=Variety(self.lang))
+        return ContextReranking(context, reranker, self._word_model, self.from_pairs.memory, read)

@@ -1,33 +1,43 @@
 """A small network that ranks a list of candidates, trained on the likelihood of the right ones."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, finite, require
 from histnorm.support.compiled import kernel
 
 _HIDDEN = 48
 _LISTS_PER_STEP = 128
 _EPOCHS, _MOST_STEPS = 12, 4000
 _RATE = 0.006
-# The pull towards the first feature alone, in lists.
-_STIFFNESS = 8.0
+# The L2 penalty, in lists. It pulls the ranking towards that of the prior alone.
+_L2_STRENGTH = 8.0
+
+Features = dict[str, NDArray[Any]]
+"""Named columns, with a row for each candidate."""
+
+PRIOR = "prior"
+"""The feature that is a candidate's cost before any reranking."""
 
 
 class Examples(NamedTuple):
     """Lists of candidates, one row each."""
 
     sizes: Ints
-    features: Floats
+    features: Features
     gold: Floats
     """How much each candidate counts as the right one."""
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*parts)))
+        sizes, features, gold = zip(*parts)
+        joined = {name: np.concatenate([each[name] for each in features]) for name in features[0]}
+        return cls(np.concatenate(sizes), joined, np.concatenate(gold))
 
     @property
     def owners(self) -> Ints:
@@ -35,16 +45,27 @@ class Examples(NamedTuple):
 
 
 class Reranker(NamedTuple):
-    """A candidate's cost is its first feature, and a correction from one hidden layer."""
+    """cost = prior + max(0, features · hidden + biases) · output
 
+    scikit-learn has no model that is trained on lists and corrects a given prior.
+    """
+
+    features: list[str]
+    """The name of each row of `hidden`."""
     hidden: Floats
     biases: Floats
     output: Floats
 
+    def check(self) -> None:
+        units = len(self.biases)
+        require(finite(self.hidden, len(self.features), units))
+        require(finite(self.biases, units), finite(self.output, units))
+
     @classmethod
     def train(cls, examples: Examples, seed: int) -> Self:
         """By Adam, with a rate that falls to nothing."""
-        rng, (sizes, features, gold) = np.random.default_rng(seed), examples
+        rng, (sizes, columns, gold) = np.random.default_rng(seed), examples
+        features, prior = _matrix(columns, columns), columns[PRIOR].astype(np.float32)
         totals = np.bincount(examples.owners, gold, len(sizes))
         useful = np.flatnonzero((totals > 0) & (sizes > 1))
         width = features.shape[1]
@@ -68,36 +89,39 @@ class Reranker(NamedTuple):
             batch = rows.take(lists)
             at, owners = batch.symbols, batch.owners
             active = np.maximum(inputs[at] @ weights[0] + weights[1], 0)
-            likely = shares(len(lists), owners, features[at, 0] + active @ weights[2])
+            likely = shares(len(lists), owners, prior[at] + active @ weights[2])
             slope = ((gold[at] - likely * totals[lists][owners]) / len(lists)).astype(np.float32)
             back = slope[:, None] * weights[2] * (active > 0)
             gradients = inputs[at].T @ back, back.sum(0), slope @ active
             for part, gradient, (first, second) in zip(weights, gradients, moments):
-                gradient += _STIFFNESS / len(useful) * part
+                gradient += _L2_STRENGTH / len(useful) * part
                 first += 0.1 * (gradient - first)
                 second += max(0.01, 1 / step) * (gradient**2 - second)
                 part -= _RATE * (1 - step / steps) * first / (np.sqrt(second) + 1e-8)
         hidden = weights[0] / spread[:, None]
-        return cls(
-            hidden.astype(np.float32), (weights[1] - mean @ hidden).astype(np.float32), weights[2]
-        )
+        biases = weights[1] - mean @ hidden
+        return cls(list(columns), hidden.astype(np.float32), biases.astype(np.float32), weights[2])
 
-    def damped(self, share: float) -> Self:
-        """The same, with only a share of the correction."""
-        return self._replace(output=self.output * np.float32(share))
+    def shrunk(self, shrinkage: float) -> Self:
+        """The same with a smaller correction, which at a shrinkage of 1 is none."""
+        return self._replace(output=self.output * np.float32(1 - shrinkage))
 
-    def costs(self, features: Floats) -> Floats:
-        costs = features[:, 0].astype(float)
-        _correct(
-            self, np.ascontiguousarray(features, np.float32), np.empty_like(self.biases), costs
-        )
+    def costs(self, features: Features) -> Floats:
+        costs = features[PRIOR].astype(np.float32).astype(float)
+        _correct(self.hidden, self.biases, self.output, _matrix(features, self.features), costs)
         return costs
 
 
+def _matrix(features: Features, names: Iterable[str]) -> Floats:
+    return np.stack([features[name] for name in names], axis=1, dtype=np.float32)
+
+
 @kernel
-def _correct(model: Reranker, features: Floats, active: Floats, costs: Floats) -> None:
+def _correct(
+    hidden: Floats, biases: Floats, output: Floats, features: Floats, costs: Floats
+) -> None:
     """Not a matrix product, whose last digits would depend on the other rows."""
-    hidden, biases, output = model
+    active = np.empty_like(biases)
     for row in range(len(costs)):
         for unit in range(len(active)):
             active[unit] = biases[unit]

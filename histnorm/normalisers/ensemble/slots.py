@@ -23,7 +23,7 @@ _LEAST_CONFIDENCE = 0.004
 
 SLOT = np.dtype(
     [(name, np.int64) for name in ("word", "form", "ending", "last", "change", "edit")]
-    + [(name, np.float32) for name in ("confidence", "sightings")]
+    + [(name, np.float32) for name in ("confidence", "log_count")]
 )
 """One candidate: hashes of the word, of the form, of its last two letters and its last, of
 both their endings, and of the letters in which they differ. An unused slot has no confidence."""
@@ -49,7 +49,7 @@ def slots_of(words: Sequence[str], readings: Sequence[Sequence[Candidate]], memo
     flat["change"] = endings(old, 2)[owners] * 31 + flat["ending"]
     flat["edit"] = _letter_sums(new) - _letter_sums(old)[owners]
     flat["confidence"] = np.maximum(confidences, 1e-6)
-    flat["sightings"] = np.log1p([sum(memory.recall(word).values()) for word in words])[owners]
+    flat["log_count"] = np.log1p([sum(memory.recall(word).values()) for word in words])[owners]
     slots = np.zeros((len(words), MOST_CANDIDATES), SLOT)
     slots[np.arange(MOST_CANDIDATES) < sizes[:, None]] = flat
     return slots
@@ -75,19 +75,26 @@ class Choices(NamedTuple):
     hands: Ints
     tokens: Ints
     ranks: Ints
+    firsts: Ints
+    lasts: Ints
+    """The first and the last token of the sentence that the row's token is in."""
     sizes: Ints
 
     @classmethod
-    def of(cls, slots: Any, types: Ints, hands: Hands) -> Self:
+    def of(cls, slots: Any, types: Ints, starts: Sequence[int], hands: Hands) -> Self:
         sizes = (slots["confidence"] > 0).sum(1)[types]
         doubtful = np.flatnonzero(sizes > 1)
         lists, ranks = np.nonzero(np.arange(MOST_CANDIDATES) < sizes[doubtful, None])
+        edges = np.array([*starts, len(types)])
+        sentences = edges.searchsorted(doubtful, "right")[lists] - 1
         return cls(
             slots,
             types,
             hands.of(slots["word"][:, 0], types),
             doubtful[lists],
             ranks.copy(),
+            edges[sentences],
+            edges[sentences + 1] - 1,
             sizes[doubtful],
         )
 

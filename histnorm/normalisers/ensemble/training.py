@@ -1,4 +1,4 @@
-"""Training the rerankers by stacking: each part of the text is judged by members that lack it."""
+"""Training the rerankers by stacking: each part of the text is judged by sources that lack it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,17 +9,18 @@ import numpy as np
 from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.context import Context, user_costs
 from histnorm.normalisers.ensemble.hands import Hands
-from histnorm.normalisers.ensemble.pool import Members, Pool
+from histnorm.normalisers.ensemble.pool import Pool
 from histnorm.normalisers.ensemble.reranker import Examples, Reranker
 from histnorm.normalisers.ensemble.slots import Choices, shortlist, slots_of
+from histnorm.normalisers.ensemble.sources import Sources
 from histnorm.normalisers.ensemble.word_models import WordModel
 from histnorm.normalisers.smt.tuning import Split
 from histnorm.normalisers.sources.memory import Memory
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
+from histnorm.text import folding
 from histnorm.text.batch import Batch
-from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs
 
 
@@ -28,9 +29,16 @@ class Rerankers(NamedTuple):
     context: Context
     in_context: Reranker
 
+    def try_out(self, sources: Sources) -> None:
+        """Raise `KeyError` if a reranker names a feature that does not exist."""
+        readings = shortlist(Pool.of(sources, ["a"]), self.by_word)
+        slots = slots_of(["a"], readings, sources.memory)
+        choices = Choices.of(slots, np.zeros(1, np.int32), [0], self.context.hands)
+        self.in_context.costs(self.context.features(choices, np.zeros(len(choices.tokens))))
 
-class Trial(NamedTuple):
-    """The candidates that members trained on one side of a split give the words of the other."""
+
+class Fold(NamedTuple):
+    """The candidates that sources trained on one side of a split give the words of the other."""
 
     split: Split
     memory: Memory
@@ -39,10 +47,13 @@ class Trial(NamedTuple):
     pool: Pool
 
     @classmethod
-    def of(cls, members: Members, split: Split) -> Self:
+    def of(cls, sources: Sources, split: Split) -> Self:
         held_out = split.held_out.with_corrections()
-        words, golds = Batch(held_out.originals), [form.lower() for form in held_out.moderns]
-        return cls(split, members.memory, words, golds, members.pool(words.types))
+        words, golds = (
+            Batch(held_out.originals, held_out.breaks),
+            [form.lower() for form in held_out.moderns],
+        )
+        return cls(split, sources.memory, words, golds, Pool.of(sources, words.types))
 
     def examples(self) -> Examples:
         """A list for each distinct word. Frequent words count for more, but not in proportion."""
@@ -58,7 +69,8 @@ class Trial(NamedTuple):
         """The running text's choices, which of them are right, and what a user's model says."""
         by_type = shortlist(self.pool, by_word)
         types = self.words.type_ids[: len(self.split.held_out)]
-        choices = Choices.of(slots_of(self.words.types, by_type, self.memory), types, hands)
+        starts = [start for start in self.words.sentence_starts if start < len(types)]
+        choices = Choices.of(slots_of(self.words.types, by_type, self.memory), types, starts, hands)
         readings = [by_type[number] for number in types.tolist()]
         rows = zip(choices.tokens.tolist(), choices.ranks.tolist())
         is_right = np.array(
@@ -68,28 +80,28 @@ class Trial(NamedTuple):
 
 
 def train(
-    trials: Sequence[Trial],
+    folds: Sequence[Fold],
     pairs: Pairs,
     modern: list[str],
     word_model: KenLM | None,
-    maturity: float,
+    shrinkage: float,
     seed: int,
 ) -> Rerankers:
-    by_word = Reranker.train(Examples.join([trial.examples() for trial in trials]), seed).damped(
-        maturity
+    by_word = Reranker.train(Examples.join([fold.examples() for fold in folds]), seed).shrunk(
+        shrinkage
     )
-    hands = Hands.learn(Sequences.of(list(map(fold, pairs.originals))).hashes())
-    judged = [trial.choices(by_word, hands, word_model) for trial in trials]
+    hands = Hands.learn(Sequences.of(list(map(folding.fold, pairs.originals))).hashes())
+    judged = [fold.choices(by_word, hands, word_model) for fold in folds]
 
     def context(text: Pairs, without: Choices | None = None) -> Context:
         others = [(choices, is_right) for choices, is_right, _ in judged if choices is not without]
         words = [form.lower() for form in text.moderns] + modern
-        return Context(*WordModel.both(words), neighbours.train(others), hands)
+        return Context(*WordModel.both(words), neighbours.train(others), hands, True)
 
     examples = []
-    for trial, (choices, is_right, by_user) in zip(trials, judged):
-        features = context(trial.split.trained, choices).features(choices, by_user)
+    for fold, (choices, is_right, by_user) in zip(folds, judged):
+        features = context(fold.split.trained, choices).features(choices, by_user)
         examples.append(Examples(choices.sizes, features, is_right * 1.0))
     return Rerankers(
-        by_word, context(pairs), Reranker.train(Examples.join(examples), seed).damped(maturity)
+        by_word, context(pairs), Reranker.train(Examples.join(examples), seed).shrunk(shrinkage)
     )

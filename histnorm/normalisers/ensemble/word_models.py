@@ -10,7 +10,7 @@ from histnorm.normalisers.ensemble.slots import Choices, endings
 from histnorm.strings.ngrams import NgramModel, advance
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import ROOT
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, ascending, require
 from histnorm.support.compiled import inner
 
 _ORDER = 3
@@ -23,6 +23,9 @@ class WordModel(NamedTuple):
 
     keys: Ints
     ngrams: NgramModel
+
+    def check(self) -> None:
+        require(ascending(self.keys))
 
     @classmethod
     def both(cls, text: Sequence[str]) -> tuple[Self, Self]:
@@ -39,7 +42,7 @@ class WordModel(NamedTuple):
         symbols = (END_SYMBOL + 1 + numbers).astype(np.int32)
         return cls(keys, NgramModel.of(Sequences(symbols, np.array([0, len(symbols)])), _ORDER))
 
-    def costs(self, choices: Choices) -> Floats:
+    def costs(self, choices: Choices) -> dict[str, Floats]:
         """For each choice: its cost alone, after the words before it, and that of the next two."""
         used = choices.slots["confidence"] > 0
         symbols = np.zeros(used.shape, np.int32)
@@ -48,7 +51,7 @@ class WordModel(NamedTuple):
         symbols[used] = np.where(whole > 0, whole, ending)
         found = np.empty((len(choices.tokens), 3))
         _score(self.ngrams, choices, symbols, found)
-        return found
+        return dict(zip(["alone", "after previous", "next two"], found.T))
 
     def _symbols(self, hashes: Ints) -> Ints:
         found = places(self.keys, hashes)
@@ -62,12 +65,12 @@ def _score(model: NgramModel, choices: Choices, symbols: Ints, found: Floats) ->
         token = choices.tokens[row]
         if not choices.ranks[row]:
             before = ROOT
-            for earlier in range(max(0, token - _ORDER + 1), token):
+            for earlier in range(max(choices.firsts[row], token - _ORDER + 1), token):
                 before = advance(model, before, symbols[types[earlier], 0])[0]
         symbol = symbols[types[token], choices.ranks[row]]
         found[row, 0] = advance(model, ROOT, symbol)[1]
         state, found[row, 1] = advance(model, before, symbol)
         found[row, 2] = 0.0
-        for later in range(token + 1, min(len(types), token + _ORDER)):
+        for later in range(token + 1, min(choices.lasts[row] + 1, token + _ORDER)):
             state, cost = advance(model, state, symbols[types[later], 0])
             found[row, 2] += cost

@@ -18,13 +18,13 @@ Weights = Mapping[tuple[str, str], float]
 Key = tuple[str, str, str, str]
 """An edit's old and new letters, and its left and right context."""
 
-# Letters on either side of an edit. More learns whole morphemes, from fewer sightings.
+# Letters on either side of an edit. More learns whole morphemes, from lower counts.
 _LONGEST_SIDE = 3
 # A pair counts as its frequency to this power: at 0 rare words rule, and at 1 frequent ones.
 _TOKEN_POWER = 0.6
-# Sightings of a context before it is trusted over the edit's general rate.
+# The pseudo-count that smooths an edit's rate in a context towards its general rate.
 _CONTEXT_PRIOR = 3.0
-# Letters that are never modern would make their edits free. This is how cheap they may get.
+# Letters that are never modern would make their edits free. This is the least they may cost.
 _LEAST_COST = -4.0
 # An insertion can repeat without reading a letter, so it must always cost something.
 _LEAST_INSERTION_COST = 0.3
@@ -68,7 +68,7 @@ def changes(pairs: Sequence[tuple[str, str]]) -> Iterator[list[Key]]:
 
 
 def count_edits(weights: Weights, limit: int, least_words: int = 1) -> list[Edit]:
-    """The `limit` most telling edits, at -log P(old | new) + log P(old | old)."""
+    """The `limit` most informative edits, at -log P(old | new) + log P(old | old)."""
     weights = _fold_long_s(weights)
     counts: dict[Key, float] = defaultdict(float)
     edited: dict[str, float] = defaultdict(float)

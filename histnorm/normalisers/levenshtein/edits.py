@@ -7,7 +7,7 @@ import numpy as np
 
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, require
 from histnorm.support.compiled import inner
 
 ANYTHING = -1
@@ -27,18 +27,21 @@ class Edit(NamedTuple):
     left: str = ""
     right: str = ""
 
+    def check(self) -> None:
+        require(len(self.left) <= 1, len(self.right) <= 1)
+
 
 class Profile(NamedTuple):
     """The spelling of a period: built in, or learnt from pairs."""
 
     edits: Sequence[Edit] = ()
-    toll: float = 0.0
-    """What the profile pays for each word when a document's period is chosen."""
-    trust: float = 0.0
-    """How many nats likelier a dictionary word is to stay than its frequency says."""
+    token_penalty: float = 0.0
+    """Nats that are taken off its score for each word when a document's period is chosen."""
+    lexicon_bonus: float = 0.0
+    """Nats that are taken off the cost of leaving a dictionary word as it is."""
     keep: Sequence[str] = ()
     """Words that have grown rare, but are not old spellings of others."""
-    worth: float = 500.0
+    prior_strength: float = 500.0
     """The number of distinct pairs that weigh as much as the profile when training builds on it."""
 
 
@@ -75,14 +78,14 @@ class EditTable(NamedTuple):
 
 
 class Lattice(NamedTuple):
-    """The edits that fit one word, and `COPY`: a row for each position, the most hopeful first."""
+    """The edits that fit one word, and `COPY`: a row for each position, by their estimates."""
 
     counts: Ints
     edits: Ints
     stops: Ints
-    hopes: Floats
-    """An edit's cost, and the least that the edits after it can cost."""
-    cheapest_rest: Floats
+    estimates: Floats
+    """The A* estimate: an edit's cost, plus the least that the edits after it can cost."""
+    least_rest: Floats
 
     @classmethod
     def empty(cls, table: EditTable, positions: int) -> Self:
@@ -95,20 +98,20 @@ class Lattice(NamedTuple):
 def fit_edits(word: Ints, table: EditTable, lattice: Lattice) -> None:
     """Fill the lattice of a marked word from the right.
 
-    cheapest_rest[start] is the least of cost + cheapest_rest[stop] over the edits from there.
+    least_rest[start] is the least of cost + least_rest[stop] over the edits from there.
     """
     end = len(word) - 1
     for start in range(end, 0, -1):
         lattice.counts[start] = 0
         if start < end:
-            _add(lattice, start, COPY, start + 1, lattice.cheapest_rest[start + 1])
+            _add(lattice, start, COPY, start + 1, lattice.least_rest[start + 1])
         node = ROOT
         for stop in range(start + 1, end + 1):
             node = child(table.olds, node, word[stop - 1])
             if node == MISSING:
                 break
             _add_fitting(word, table, node, lattice, start, stop)
-        lattice.cheapest_rest[start] = lattice.hopes[start, 0] if start < end else 0.0
+        lattice.least_rest[start] = lattice.estimates[start, 0] if start < end else 0.0
         _add_fitting(word, table, ROOT, lattice, start, start)  # insertions
 
 
@@ -122,15 +125,19 @@ def _add_fitting(
         fits = ((left == ANYTHING) | (left == before)) & ((right == ANYTHING) | (right == after))
         if fits and table.kinds[edit] != taken:
             taken = table.kinds[edit]
-            _add(lattice, start, edit, stop, table.costs[edit] + lattice.cheapest_rest[stop])
+            _add(lattice, start, edit, stop, table.costs[edit] + lattice.least_rest[stop])
 
 
 @inner
-def _add(lattice: Lattice, start: int, edit: int, stop: int, hope: float) -> None:
-    edits, stops, hopes = lattice.edits[start], lattice.stops[start], lattice.hopes[start]
+def _add(lattice: Lattice, start: int, edit: int, stop: int, estimate: float) -> None:
+    edits, stops, estimates = lattice.edits[start], lattice.stops[start], lattice.estimates[start]
     slot = lattice.counts[start]
     lattice.counts[start] += 1
-    while slot and hopes[slot - 1] > hope:
-        edits[slot], stops[slot], hopes[slot] = edits[slot - 1], stops[slot - 1], hopes[slot - 1]
+    while slot and estimates[slot - 1] > estimate:
+        edits[slot], stops[slot], estimates[slot] = (
+            edits[slot - 1],
+            stops[slot - 1],
+            estimates[slot - 1],
+        )
         slot -= 1
-    edits[slot], stops[slot], hopes[slot] = edit, stop, hope
+    edits[slot], stops[slot], estimates[slot] = edit, stop, estimate

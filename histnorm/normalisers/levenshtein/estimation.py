@@ -19,16 +19,16 @@ from histnorm.text.sampling import even_sample
 _MOST_EDITS = 1000
 # The `power` of `weigh`. It is low, since the search matters most for rare words.
 _TOKEN_POWER = 0.2
-# How firmly tuning holds the costs to what was counted, and how many words it looks at.
-_STIFFNESS = 0.3
+# The L2 penalty on a cost's distance from the counted one, and how many words tuning looks at.
+_L2_STRENGTH = 0.3
 _TUNING_WORDS = 8000
-_TUNING_LIMITS = Limits(width=8, margin=6.0, states=1500, haste=1.5)
+_TUNING_LIMITS = Limits(width=8, margin=6.0, states=1500, heuristic_weight=1.5)
 
 
 def learn_profile(pairs: Pairs, lexicon: Lexicon, built_in: Profile, rounds: int = 2) -> Profile:
     """The edits that the pairs show, leaning on a built-in profile as far as the pairs are few."""
     weights = weigh(pairs, _TOKEN_POWER)
-    share = len(weights) / (len(weights) + built_in.worth)
+    share = len(weights) / (len(weights) + built_in.prior_strength)
     known = {edit._replace(cost=0): edit.cost for edit in built_in.edits}
     costs = {key: cost - log(1 - share) for key, cost in known.items()}
     for edit in count_edits(weights, _MOST_EDITS):
@@ -36,12 +36,16 @@ def learn_profile(pairs: Pairs, lexicon: Lexicon, built_in: Profile, rounds: int
         blend = share * edit.cost + (1 - share) * known.get(key, np.inf)
         costs[key] = blend if key in known else edit.cost - log(share)
     edits = [edit._replace(cost=cost) for edit, cost in costs.items()]
-    profile = built_in._replace(edits=edits, trust=(1 - share) * built_in.trust)
-    return tune(profile, weights, lexicon, rounds, _STIFFNESS / share)
+    profile = built_in._replace(edits=edits, lexicon_bonus=(1 - share) * built_in.lexicon_bonus)
+    return tune(profile, weights, lexicon, rounds, _L2_STRENGTH / share)
 
 
 def tune(
-    profile: Profile, weights: Weights, lexicon: Lexicon, rounds: int, stiffness: float = _STIFFNESS
+    profile: Profile,
+    weights: Weights,
+    lexicon: Lexicon,
+    rounds: int,
+    l2_strength: float = _L2_STRENGTH,
 ) -> Profile:
     """Adjust the costs so that each word's gold form is likely among those the search finds."""
     from scipy.optimize import minimize
@@ -64,7 +68,7 @@ def tune(
         result = minimize(
             loss,
             speller.table.costs,
-            (prior, stiffness),
+            (prior, l2_strength),
             "L-BFGS-B",
             True,
             bounds=bounds,
@@ -81,10 +85,10 @@ class _Loss:
     def __init__(self, speller: Speller, pairs: list[tuple[str, str]], weights: Floats) -> None:
         from scipy.sparse import csr_array
 
-        staying, (hits,) = speller.matches([old for old, _ in pairs])
+        identity_costs, (hits,) = speller.matches([old for old, _ in pairs])
         forms = [plain(old) for old, _ in pairs] + hits.forms.strings()
         self.owners = np.append(np.arange(len(pairs)), hits.owners)
-        self.word_costs = np.append(staying, hits.word_costs)
+        self.word_costs = np.append(identity_costs, hits.word_costs)
         again = len(pairs) + np.flatnonzero(hits.paths.lengths == 0)  # the unchanged word
         np.minimum.at(self.word_costs, self.owners[again], self.word_costs[again])
         self.word_costs[again] = np.inf
@@ -96,10 +100,10 @@ class _Loss:
         cells = np.ones(len(used)), (len(pairs) + hits.paths.owners, used)
         self.uses = csr_array(cells, (len(forms), len(speller.edits)))
 
-    def __call__(self, costs: Floats, prior: Floats, stiffness: float) -> tuple[float, Floats]:
+    def __call__(self, costs: Floats, prior: Floats, l2_strength: float) -> tuple[float, Floats]:
         odds = shares(len(self.weights), self.owners, self.word_costs + self.uses @ costs)
         gold = np.bincount(self.owners, odds * self.is_gold) + 1e-300
         pull = odds * self.is_gold / gold[self.owners] - odds
         drift = costs - prior
-        loss = -self.weights @ np.log(gold) + stiffness * drift @ drift / 2
-        return loss, (self.weights[self.owners] * pull) @ self.uses + stiffness * drift
+        loss = -self.weights @ np.log(gold) + l2_strength * drift @ drift / 2
+        return loss, (self.weights[self.owners] * pull) @ self.uses + l2_strength * drift

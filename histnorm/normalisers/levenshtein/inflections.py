@@ -1,39 +1,49 @@
-"""Swedish verb plurals, which left the written language around 1945."""
+"""Modernising the old inflections that a language's data lists, such as Swedish verb plurals."""
 
+import functools
 import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-# The singular of a strong verb's past tense is the plural without its -o...
-_REGULAR = (
-    "bedrog bet bjöd blev bröt dog drev drog dröp dök flög flöt fnös for frös föll fös gled gned "
-    "gol grep grät göt hov högg höll klev klöv knep knöt kröp kved led ljöd ljög log lopp låg lät "
-    "löd mös neg njöt nös nöp pep red rev röt sjöd sjöng sjönk sken skred skrek skrev skröt sköt "
-    "slet slog slöt smet smög snöt sov spred steg stod stred strök sved svek svor söp sög såg teg "
-    "tjöt tog tröt vek ven vred åt"
-).split()
-# ...except where the vowel or the spelling changes.
-_IRREGULAR = (
-    "bådo:bad bundo:band brunno:brann brusto:brast buro:bar drucko:drack fingo:fick funno:fann "
-    "gingo:gick gåvo:gav hulpo:halp hunno:hann kommo:kom kvådo:kvad runno:rann skuro:skar "
-    "sluppo:slapp slunko:slank smullo:small sprucko:sprack sprungo:sprang sprutto:spratt "
-    "spunno:spann stucko:stack stulo:stal stungo:stack summo:sam sutto:satt svulto:svalt "
-    "svunno:svann sjungo:sjöng sjunko:sjönk voro:var vordo:vart vunno:vann äro:är"
-).split()
-_PREFIXES = (
-    "an av be bi bort efter er fort fram från för förbi före genom hem här i igen ihop in inne "
-    "kvar med miss mot ned ner om på samman till und undan under upp ut ute van veder vid å åter "
-    "över emot ifrån igenom"
-).split()
-# These are also other words: "redo" is "ready".
-_AMBIGUOUS = {"redo", "tillredo", "beredo"}
-
-_SINGULARS = {f"{verb}o": verb for verb in _REGULAR} | dict(pair.split(":") for pair in _IRREGULAR)
-_PLURAL = re.compile(f"((?:{'|'.join(_PREFIXES)}){{0,2}})({'|'.join(_SINGULARS)})(s?)")
+from histnorm.languages.facts import facts_of
+from histnorm.languages.word_lists import builtin_code
+from histnorm.strings.lexicon import Lexicon, Listing
+from histnorm.strings.symbols import Sequences
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Candidate
+from histnorm.text.case import copy_case
+from histnorm.text.folding import fold
 
 
-def singular(word: str) -> str:
-    """`voro` as `var`, and `återfunnos` as `återfanns`. Any other word comes back as it is."""
-    match = _PLURAL.fullmatch(word)
-    if not match or word in _AMBIGUOUS:
-        return word
-    prefix, verb, passive = match.groups()
-    return prefix + _SINGULARS[verb] + passive
+class Inflections:
+    def __init__(self, data: Mapping[str, str]) -> None:
+        self._forms = {stem + data["ending"]: stem for stem in data["regular"].split()}
+        self._forms.update(pair.partition(":")[::2] for pair in data["irregular"].split())
+        prefix, stem = "|".join(data["prefixes"].split()), "|".join(self._forms)
+        self._pattern = re.compile(f"((?:{prefix}){{0,2}})({stem})((?:{data['suffix']})?)")
+        self._ambiguous = frozenset(data["ambiguous"].split())
+
+    @staticmethod
+    @functools.cache
+    def of(lang: str | None) -> "Inflections":
+        if not (data := facts_of(builtin_code(lang)).inflections):
+            raise HistnormError("--inflections knows only Swedish")
+        return Inflections(data)
+
+    def modernise(
+        self, words: Sequence[str], found: Iterable[Sequence[Candidate]], dictionary: Lexicon
+    ) -> Iterator[Sequence[Candidate]]:
+        """The words' candidates in today's inflection, except for names."""
+        listings = dictionary.look_up(Sequences.of(list(map(fold, words))))[1]
+        for word, listing, candidates in zip(words, listings, found):
+            if word[0].isupper() and listing & Listing.CAPITALISED.value:
+                yield candidates
+            else:
+                yield [Candidate(self._modern(form), share) for form, share in candidates]
+
+    def _modern(self, form: str) -> str:
+        """`voro` as `var`, and `återfunnos` as `återfanns`. Any other form stays."""
+        match = self._pattern.fullmatch(form.lower())
+        if not match or match[0] in self._ambiguous:
+            return form
+        prefix, stem, suffix = match.groups()
+        return copy_case(form, prefix + self._forms[stem] + suffix)

@@ -1,56 +1,70 @@
 """The `lev` backend: a built-in spelling profile, or edits learnt from pairs."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 from histnorm.languages import word_lists
 from histnorm.languages.detection import choices, detect
+from histnorm.models.records import rebuild
 from histnorm.models.store import State
-from histnorm.normalisers.base import Variety
-from histnorm.normalisers.levenshtein import pettersson
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.levenshtein import pettersson, profiles
 from histnorm.normalisers.levenshtein.estimation import learn_profile
-from histnorm.normalisers.levenshtein.inflections import singular
+from histnorm.normalisers.levenshtein.inflections import Inflections
 from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.lexical import LexicalNormaliser
-from histnorm.normalisers.trained import MODERN, prepare
-from histnorm.strings.lexicon import Listing
-from histnorm.strings.symbols import Sequences
+from histnorm.normalisers.sources import CandidateSource
+from histnorm.normalisers.sources.readings import letter_shapes
+from histnorm.normalisers.training.knowledge import PairKnowledge
+from histnorm.normalisers.training.learning import learn_shared
+from histnorm.normalisers.training.lexicons import WordList, general_lexicons, word_counts
+from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.variety import Spelling, Variety
+from histnorm.strings.lexicon import Lexicon
+from histnorm.support import checks
 from histnorm.support.errors import HistnormError, UnclearLanguageError
 from histnorm.text.batch import Candidate
-from histnorm.text.case import copy_case
-from histnorm.text.folding import fold
 
 
-class LevenshteinNormaliser(LexicalNormaliser):
+class LevenshteinNormaliser(Normaliser):
     """Works untrained, detecting the language and the period unless they are given.
 
-    `inflections` also modernises Swedish verb plurals. `paper` makes `fit` learn Pettersson's
-    weights and threshold.
+    `lexicon` adds to the language's words. `inflections` also modernises Swedish verb plurals.
+    `paper` makes `fit` learn Pettersson's weights and threshold.
     """
 
     method = "lev"
+    setting_checks: ClassVar = {
+        "period": profiles.any_period,
+        "lexicon": word_counts,
+        "inflections": checks.flag,
+        "paper": checks.flag,
+    }
 
     def __init__(
         self,
         lang: str | None = None,
         *,
+        period: str | None = None,
+        lexicon: WordList = None,
         inflections: bool = False,
         paper: bool = False,
         **shared: Any,
     ) -> None:
         super().__init__(lang, **shared)
+        self.period, self.lexicon = profiles.period_of(lang, period), lexicon
         self.inflections, self.paper = inflections, paper
         self._speller: Speller | None = None
-        self._periods: dict[str | None, Periods] = {}
 
     def fit(
         self, pairs: Iterable[tuple[str, str]], dev: Iterable[tuple[str, str]] | None = None
     ) -> Self:
         """Learn from pairs. With `paper`, the threshold comes from `dev` if it is given."""
-        words, lexicons = self.begin(pairs).with_corrections(), self.lexicons(self.lang)
+        words = learn_shared(self, pairs).with_corrections()
+        lexicons = self.lexicons_for(self.lang)
         if self.paper:
-            profile, limits = pettersson.learn(words, words if dev is None else prepare(dev))
+            profile, limits = pettersson.learn(words, words if dev is None else word_pairs(dev))
             self._speller = Speller(profile, lexicons, limits)
         else:
             built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
@@ -59,46 +73,46 @@ class LevenshteinNormaliser(LexicalNormaliser):
 
     def adapt(self, sample: Sequence[str]) -> Variety:
         if self._speller:
-            variety = super().adapt(sample)
-        elif not sample and not self.lang:
-            return Variety(None, MODERN)
+            variety = self.from_pairs.judge(sample, self.lang, self.period)
+        elif sample or self.lang:
+            variety = self._periods_of(self._language(sample)).judge(sample, self.period)
         else:
-            lang = self._language(sample)
-            if lang not in self._periods:
-                self._periods[lang] = Periods(lang, self.lexicons(lang))
-            variety = Variety(lang, self._periods[lang].choose(sample, self.period))
-        if self.inflections and word_lists.builtin_code(variety.lang) != "sv":
-            raise HistnormError("--inflections knows only Swedish")
+            return Variety(spelling=Spelling.MODERN)
+        if self.inflections:
+            Inflections.of(variety.lang)  # a language that has none is refused before any output
         return variety
 
-    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
-        if not self._speller:
-            speller = self._periods[variety.lang].speller(str(variety.period))
-            return list(speller.candidates([word.lower() for word in words]))
-        return self.recall_or(self._speller.candidates, words)
-
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
-        found = super().candidates(words, variety)
-        if not self.inflections:
-            return found
-        listings = self.lexicons(variety.lang)[0].look_up(Sequences.of(list(map(fold, words))))[1]
-        return (
-            each
-            if word[0].isupper() and listing & Listing.CAPITALISED.value
-            else list(map(_singular, each))
-            for word, listing, each in zip(words, listings, found)
-        )
+        found = self.from_pairs.candidates(self._source(variety), words, variety)
+        if self.inflections and (lexicons := self.lexicons_for(variety.lang)):
+            return Inflections.of(variety.lang).modernise(words, found, lexicons[0])
+        return found
+
+    def lexicons_for(self, lang: str | None) -> Sequence[Lexicon]:
+        return super().lexicons_for(lang) or self._periods_of(lang).lexicons
 
     def settings(self) -> State:
-        return super().settings() | {"inflections": self.inflections, "paper": self.paper}
+        own = {"period": self.period, "inflections": self.inflections, "paper": self.paper}
+        return super().settings() | own
 
     def state(self) -> State:
-        return super().state() | {"speller": self._speller and self._speller.state()}
+        if not self._speller:
+            return {"user_words": self.lexicon or {}}
+        return self.from_pairs.state() | {"speller": self._speller.state()}
 
     def restore(self, state: State) -> None:
-        super().restore(state)
-        if state["speller"]:
-            self._speller = Speller.restore(state["speller"], self.lexicons(self.lang))
+        if "speller" in state:
+            self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
+            self._speller = Speller.restore(state["speller"], self.lexicons_for(self.lang))
+        elif self.lexicon is None:
+            self.lexicon = rebuild(dict[str, float], state["user_words"]) or None
+
+    def _source(self, variety: Variety) -> CandidateSource:
+        if self._speller:
+            return self.from_pairs.memory.or_else(self._speller.candidates)
+        if variety.period:
+            return self._periods_of(variety.lang).speller(variety.period).candidates
+        return letter_shapes
 
     def _language(self, sample: Sequence[str]) -> str | None:
         if self.lang and "," in self.lang:
@@ -108,7 +122,7 @@ class LevenshteinNormaliser(LexicalNormaliser):
                 return lang
             raise UnclearLanguageError(f"cannot tell which of {', '.join(among)} the language is")
         lang = self.lang or detect(sample)
-        if self.lexicons(lang):
+        if self.lexicons_for(lang):
             return lang
         if lang:
             raise HistnormError(
@@ -117,6 +131,11 @@ class LevenshteinNormaliser(LexicalNormaliser):
             )
         raise UnclearLanguageError("cannot tell the language; name it with --lang")
 
+    def _periods_of(self, lang: str | None) -> Periods:
+        if lang not in self._periods:
+            self._periods[lang] = Periods(lang, [*general_lexicons(lang, self.lexicon).values()])
+        return self._periods[lang]
 
-def _singular(candidate: Candidate) -> Candidate:
-    return candidate._replace(form=copy_case(candidate.form, singular(candidate.form.lower())))
+    @cached_property
+    def _periods(self) -> dict[str | None, Periods]:
+        return {}

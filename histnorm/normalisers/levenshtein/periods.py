@@ -4,25 +4,25 @@ from collections.abc import Sequence
 from math import exp, log, sqrt
 from operator import itemgetter
 
+from histnorm.languages.facts import facts_of
 from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.edits import Profile
-from histnorm.normalisers.levenshtein.profiles import GENERIC
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.trained import MODERN, TRAINED
+from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
-from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.folding import plain
 from histnorm.text.sampling import even_sample
 
-# The most that one word may count, so that a few strange ones do not make a text old.
+# The most nats that one word may count, so that a few strange ones do not make a text old.
 _GREATEST_GAIN = 8.0
-# A text must gain this much in all before it counts as old. Higher misses a lone old word.
+# The log prior odds of modern spelling. Higher misses a lone old word.
 _MODERN_PRIOR = 2.0
-# Times the root of the tolls, what a modern text may gain by chance. Higher misses short old ones.
-_CHANCE = 1.5
-# Nats. A form that is cheaper by more would only make `exp` overflow.
+# A profile must beat modern spelling by this many standard deviations, which grow as √tokens.
+# Higher misses short old texts.
+_DEVIATIONS = 1.5
+# Log-likelihood ratios are capped at this, so that `exp` does not overflow.
 _LARGEST_EXPONENT = 50
 # Of more than `_FEW` words only the short ones are judged: they are quick, and soon all cached.
 _FEW, SHORT = 100, 6
@@ -31,75 +31,72 @@ _TRAINING_SAMPLE = 1000
 
 
 class Periods:
-    """A language's profiles. A profile gains where it makes a word likelier than it is unchanged,
-    and pays its toll for every word, since a richer one could explain anything."""
+    """A language's profiles. A profile's score is the text's log-likelihood ratio against unchanged
+    spelling, less a penalty for each token, since a richer profile could explain anything."""
 
     def __init__(self, lang: str | None, lexicons: Sequence[Lexicon]) -> None:
-        self._code, self._lexicons = builtin_code(lang), lexicons
+        self._lang, self._code, self.lexicons = lang, builtin_code(lang), lexicons
         self._spellers: dict[str, Speller] = {}
-        self._tolls = {
-            period: profiles.load(self._code, period).toll
+        self._penalties = {
+            period: profiles.load(self._code, period).token_penalty
             for period in profiles.periods(self._code)
         }
         self._gains = Memo(self._gains_under_each)
 
-    def choose(self, sample: Sequence[str], pinned: str | None = None) -> str:
+    def judge(self, sample: Sequence[str], pinned: str | None) -> Variety:
+        """The variety of a document, unless the setting `period` has `pinned` it."""
         if pinned is None:
-            scores = {MODERN: _MODERN_PRIOR} | self._scores(sample)
-            return max(scores, key=scores.__getitem__)
-        if pinned not in (names := dict.fromkeys([*self._tolls, GENERIC, MODERN])):
-            raise HistnormError(f"unknown period {pinned!r}; choose from {', '.join(names)}")
-        return pinned
+            scores = {AS_MODERN: _MODERN_PRIOR} | self._scores(sample)
+            pinned = max(scores, key=scores.__getitem__)
+        elif pinned != AS_MODERN:
+            profiles.check_period(pinned, self._penalties)
+        if pinned == AS_MODERN:
+            return Variety(self._lang, spelling=Spelling.MODERN)
+        return Variety(self._lang, pinned)
 
     def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
         """The profile that training starts from: the one that fits the pairs best."""
-        if pinned in (None, TRAINED):
+        if pinned is None or pinned == AS_TRAINED:
             scores = self._scores(even_sample(originals, _TRAINING_SAMPLE))
             pinned = max(scores, key=scores.__getitem__)
-        period = self.choose((), pinned)
-        return Profile() if period == MODERN else profiles.load(self._code, period)
+        return profiles.load(self._code, profiles.check_period(pinned, self._penalties))
 
     def speller(self, period: str) -> Speller:
         if period not in self._spellers:
-            self._spellers[period] = Speller(profiles.load(self._code, period), self._lexicons)
+            self._spellers[period] = Speller(profiles.load(self._code, period), self.lexicons)
         return self._spellers[period]
 
     def _scores(self, sample: Sequence[str]) -> dict[str, float]:
+        """Capitalised words may be names, and count only if they are most of the evidence."""
         words = [word for word in sample if len(word) <= SHORT] if len(sample) > _FEW else sample
-        plain_words = list(filter(str.islower, words))
-        is_few = 4 * len(plain_words) < len(words) or len(sample) <= _FEW  # to leave names out
-        if is_few or self._code == "de":  # where nouns have capitals, they are much of the evidence
-            plain_words = list(map(str.lower, words))
-        gaining = list(filter(None, self._gains(plain_words)))
+        judged = list(filter(str.islower, words))
+        is_few = 4 * len(judged) < len(words) or len(sample) <= _FEW
+        if is_few or facts_of(self._code).capitalises_nouns:
+            judged = list(map(str.lower, words))
+        gaining = list(filter(None, self._gains(judged)))
         return {
-            period: sum(map(itemgetter(column), gaining)) - _charge(toll * len(plain_words))
-            for column, (period, toll) in enumerate(self._tolls.items())
+            period: sum(map(itemgetter(column), gaining)) - _with_margin(penalty * len(judged))
+            for column, (period, penalty) in enumerate(self._penalties.items())
         }
 
     def _gains_under_each(self, words: list[str]) -> list[tuple[float, ...]]:
         """Each word's gain under each profile. Most words have none, and get an empty row."""
-        columns = [gains(self.speller(period), words) for period in self._tolls]
+        columns = [gains(self.speller(period), words) for period in self._penalties]
         return [row if any(row) else () for row in zip(*columns)]
 
 
-def _charge(tolls: float) -> float:
-    """The tolls, and a margin for what a short modern text may gain by chance."""
-    return tolls + _CHANCE * sqrt(tolls)
+def _with_margin(penalty: float) -> float:
+    return penalty + _DEVIATIONS * sqrt(penalty)
 
 
 def gains(speller: Speller, words: list[str]) -> list[float]:
-    """How many nats likelier the edits make each word."""
+    """For each word, log(Σ P(form, word) / P(unchanged word)) over the forms that edits give."""
+
+    def gain(identity_cost: float, costs: Sequence[float]) -> float:
+        odds = sum(exp(min(_LARGEST_EXPONENT, identity_cost - cost)) for cost in costs)
+        return min(_GREATEST_GAIN, log(odds))
+
     return [
-        min(
-            _GREATEST_GAIN,
-            log(
-                sum(
-                    exp(min(_LARGEST_EXPONENT, costs[plain(word)] - cost))
-                    for cost in costs.values()
-                )
-            ),
-        )
-        if len(costs) > 1
-        else 0.0
+        gain(costs[plain(word)], list(costs.values())) if len(costs) > 1 else 0.0
         for word, costs in zip(words, speller.costs(words))
     ]

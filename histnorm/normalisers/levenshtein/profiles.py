@@ -9,22 +9,45 @@ and `$` for the word's edges. The other rows are the settings of a `Profile`, as
 import functools
 from collections.abc import Iterable
 from itertools import product
-from pathlib import Path
 from typing import Any
 
+from histnorm.languages.facts import FOLDER
+from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
+from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED
 from histnorm.strings.symbols import END, START
+from histnorm.support import checks
+from histnorm.support.errors import HistnormError
 
 GENERIC = "generic"
-FOLDER = Path(__file__).parents[2] / "languages" / "data"
 
 _NOTHING = "∅"
 _MARKS = {"^": START, "$": END}
 
 
 def periods(lang: str | None) -> list[str]:
-    """The periods that a document of the language chooses from, besides `modern`."""
+    """The periods that a document of the language chooses from, if it is not modern."""
     return sorted(path.stem for path in FOLDER.glob(f"{lang}/*.tsv")) or [GENERIC]
+
+
+def check_period(period: str, known: Iterable[str]) -> str:
+    if period not in (names := dict.fromkeys([*known, GENERIC, AS_MODERN])):
+        raise HistnormError(f"unknown period {period!r}; choose from {', '.join(names)}")
+    return period
+
+
+def any_period(name: str, value: object) -> str | None:
+    """The check of the setting `period`, which does not know the language."""
+    if value is None or checks.string(name, value) == AS_TRAINED:
+        return None if value is None else AS_TRAINED
+    return check_period(str(value), sorted(path.stem for path in FOLDER.glob("*/*.tsv")))
+
+
+def period_of(lang: str | None, period: str | None) -> str | None:
+    """The setting `period`, checked against the language if that is a built-in one."""
+    if isinstance(period, str) and period != AS_TRAINED and (code := builtin_code(lang)):
+        check_period(period, periods(code))
+    return period
 
 
 def load(lang: str | None, period: str) -> Profile:
@@ -47,7 +70,7 @@ def _read(name: str) -> Profile:
     settings: dict[str, Any] = {}
     for line in (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").splitlines():
         match line.partition("#")[0].rstrip().split("\t"):
-            case [("toll" | "trust" | "worth") as setting, value]:
+            case [("token_penalty" | "lexicon_bonus" | "prior_strength") as setting, value]:
                 settings[setting] = float(value)
             case ["keep", words]:
                 settings["keep"] = [*settings.get("keep", ()), *words.split()]

@@ -14,23 +14,23 @@ from histnorm.strings.lexicon import UNLISTED_COST, Lexicon
 from histnorm.strings.ngrams import advance, opening
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, require
 from histnorm.support.compiled import inner
 
 # A compound costs this on top of its parts. Lower invents compounds; higher misses them.
 _COMPOUND_COST = 1.0
-# Function words are frequent, but not as parts: no part is cheaper than this.
-_CHEAPEST_PART = 8.0
+# Function words are frequent, but not as parts: no part costs less than this.
+_LEAST_PART_COST = 8.0
 _SHORTEST_PART = 3
-# Dearer edits than this can make some compound of almost any word.
+# Edits of a higher cost than this can make some compound of almost any word.
 _COMPOUND_EDITS = 10.0
 # The guess at what each further letter of an unlisted word costs. Higher is quicker and sloppier.
 _COST_PER_LETTER = 2.2
 # A form, or the edits that make it, may be this many times as long as the marked word.
 _GROWTH = 3
 _NO_PARENT, _NO_EDIT, _ZERO = ROOT - 1, ROOT - 2, ROOT  # typed, so kernels compile once
-_DEAREST = 1e9
-# Arcs this much dearer than a state are followed at once. Less tries fewer, but queues more often.
+_HIGHEST_COST = 1e9
+# Arcs within this of a state's priority are followed at once. Less tries fewer, and queues more.
 _EAGERNESS = 1.5
 
 _STATE = np.dtype(
@@ -43,19 +43,23 @@ class Limits(NamedTuple):
     width: int = 4
     """Forms to find for a word."""
     margin: float = 3.5
-    """How much dearer than the best they may be."""
+    """How much more than the best they may cost."""
     states: int = 800
     """The most states for a word, which bounds the time."""
     edit_cost: float = 21.0
     """The most that one word's edits may cost."""
     prior: float = 1.0
     """The weight of word costs against edit costs."""
-    haste: float = 1.8
-    """A state's handicap for each letter it has yet to read. At 0 the search is exact."""
+    heuristic_weight: float = 1.8
+    """Added to a state's priority for each letter it has yet to read. At 0 the search is exact."""
     compounds: bool = True
     unlisted: bool = True
     added_edit_cost: float = 21.0
     """Like `edit_cost`, for the lexicons after the first."""
+
+    def check(self) -> None:
+        require(1 <= self.width <= 100, 1 <= self.states <= 100_000)
+        require(min(self.margin, self.edit_cost, self.prior, self.heuristic_weight) >= 0)
 
 
 class Matches(NamedTuple):
@@ -120,7 +124,7 @@ def _search(
         word = words.symbols[words.offsets[owner] : words.offsets[owner + 1]]
         end = len(word) - 1
         first = count
-        bound = min(bounds[owner], _DEAREST) + limits.margin
+        bound = min(bounds[owner], _HIGHEST_COST) + limits.margin
         cutoff = np.inf
         fit_edits(word, edits, lattice)
         agenda.sizes[0] = agenda.sizes[1] = 0
@@ -135,7 +139,7 @@ def _search(
             state = agenda.states[at]
             if state.priority > cutoff:
                 break
-            if state.priority - _haste(state, limits, end) > bound:
+            if state.priority - _inflation(state, limits, end) > bound:
                 continue
             if state.position > end:
                 cutoff = min(cutoff, state.priority + limits.margin)
@@ -159,30 +163,30 @@ def _expand(
     at: int,
     bound: float,
 ) -> float:
-    """Follow a state's most hopeful arcs, queue it again for the rest, and return the new bound.
+    """Follow a state's best arcs, queue it again for the rest, and return the new bound.
 
-    Arc -1 is the end of the word or of a part. Most dear edits are never looked up at all.
+    Arc -1 is the end of the word or of a part. Most high-cost edits are never looked up at all.
     """
     state, end = agenda.states[at], len(word) - 1
     here = _Step(state.position, state.place, state.length, state.edit_cost, state.word_cost)
-    base = _priority(here, lexicon, lattice, limits, end) - lattice.cheapest_rest[here.position]
+    base = _priority(here, lexicon, lattice, limits, end) - lattice.least_rest[here.position]
     for arc in range(state.arc, lattice.counts[here.position]):
         if arc < 0:
             edit, step = _NO_EDIT, _end_part(here, lexicon, limits, end)
         else:
-            hope = lattice.hopes[here.position, arc]
-            if here.edit_cost + hope > limits.edit_cost or agenda.sizes[0] >= limits.states:
+            estimate = lattice.estimates[here.position, arc]
+            if here.edit_cost + estimate > limits.edit_cost or agenda.sizes[0] >= limits.states:
                 break
-            if base + hope > state.priority + _EAGERNESS:
-                state.arc, state.priority = arc, base + hope
+            if base + estimate > state.priority + _EAGERNESS:
+                state.arc, state.priority = arc, base + estimate
                 _queue(agenda, at)
                 break
             edit, stop = lattice.edits[here.position, arc], lattice.stops[here.position, arc]
-            cost = here.edit_cost + hope - lattice.cheapest_rest[stop]
+            cost = here.edit_cost + estimate - lattice.least_rest[stop]
             step = _Step(stop, here.place, here.length, cost, here.word_cost)
             step = _write(step, edits, edit, word[here.position], lexicon)
         priority = _priority(step, lexicon, lattice, limits, end)
-        if priority - _haste(step, limits, end) <= bound and agenda.sizes[0] < len(agenda.heap):
+        if priority - _inflation(step, limits, end) <= bound and agenda.sizes[0] < len(agenda.heap):
             _push(agenda, step, priority, at, edit)
             if step.position > end:
                 bound = min(bound, priority + limits.margin)
@@ -194,18 +198,18 @@ def _priority(step: _Step, lexicon: Lexicon, lattice: Lattice, limits: Limits, e
     """The cost so far, and the least (for an unlisted word, a fair guess) that is yet to come."""
     edit_cost, word_cost = step.edit_cost, step.word_cost
     if step.position <= end:
-        edit_cost += lattice.cheapest_rest[step.position]
+        edit_cost += lattice.least_rest[step.position]
         if step.place >= 0:
             word_cost += lexicon.best_below[step.place]
         else:
             word_cost += _COST_PER_LETTER * (end - step.position)
-    return edit_cost + limits.prior * word_cost + _haste(step, limits, end)
+    return edit_cost + limits.prior * word_cost + _inflation(step, limits, end)
 
 
 @inner
-def _haste(step: Any, limits: Limits, end: int) -> float:
-    """A handicap for states that have far to go. It orders them, but rules none out."""
-    return limits.haste * max(0, end - step.position) if step.place >= 0 else 0.0
+def _inflation(step: Any, limits: Limits, end: int) -> float:
+    """What weighted A* adds to the estimate. It orders the states, but rules none out."""
+    return limits.heuristic_weight * max(0, end - step.position) if step.place >= 0 else 0.0
 
 
 @inner
@@ -235,9 +239,9 @@ def _end_part(step: _Step, lexicon: Lexicon, limits: Limits, end: int) -> _Step:
     elif is_last and not word_cost:
         cost = lexicon.costs[place]
     elif limits.compounds and lexicon.listings[place] and edit_cost < _COMPOUND_EDITS:
-        is_prefix = length == 2 and not word_cost and lexicon.costs[place] < _CHEAPEST_PART
+        is_prefix = length == 2 and not word_cost and lexicon.costs[place] < _LEAST_PART_COST
         if length >= _SHORTEST_PART or is_prefix:
-            cost = max(lexicon.costs[place], _CHEAPEST_PART) + _COMPOUND_COST * (not is_last)
+            cost = max(lexicon.costs[place], _LEAST_PART_COST) + _COMPOUND_COST * (not is_last)
     return _Step(position + is_last, ROOT, _ZERO, edit_cost, word_cost + cost)
 
 

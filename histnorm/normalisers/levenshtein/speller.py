@@ -1,4 +1,4 @@
-"""The noisy channel: P(modern word) × P(old spelling | modern word), staying included."""
+"""The noisy channel: P(modern word) × P(old spelling | modern word), over all forms of a word."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
+from histnorm.models.records import rebuild
 from histnorm.models.store import State
-from histnorm.normalisers.levenshtein.edits import Edit, EditTable, Profile
+from histnorm.normalisers.levenshtein.edits import EditTable, Profile
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
 from histnorm.normalisers.sources.ranking import flatten, rank
 from histnorm.strings.lexicon import Lexicon, Listing
@@ -21,7 +22,7 @@ Costs = dict[str, float]
 """A word's forms with their costs."""
 
 _PARTS = re.compile(r"([-⸗]|'$)")
-# What staying costs a word that is in no lexicon, where only listed words count.
+# The identity cost of a word that is in no lexicon, where only listed words count.
 _LAST_RESORT = 100.0
 # What a hyphen or an apostrophe between parts costs.
 _MARK_COST = 2.0
@@ -39,17 +40,15 @@ class Speller:
         self._reads_long_s = any("ſ" in edit.old for edit in self.edits)
 
     def state(self) -> State:
-        return {"profile": self.profile, "limits": self.limits}
+        edits = [edit._asdict() for edit in self.profile.edits]
+        return {"profile": self.profile._asdict() | {"edits": edits}, "limits": self.limits}
 
     @classmethod
     def restore(cls, state: State, lexicons: Sequence[Lexicon]) -> Self:
-        profile = Profile(**state["profile"])
-        edits = list(map(Edit._make, profile.edits))
-        return cls(profile._replace(edits=edits), lexicons, Limits(**state["limits"]))
+        return cls(rebuild(Profile, state["profile"]), lexicons, rebuild(Limits, state["limits"]))
 
     def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:
-        found = self.costs(words)
-        return rank(len(words), *flatten(found))
+        return rank(len(words), *flatten(self.costs([word.lower() for word in words])))
 
     def costs(self, words: Sequence[str]) -> list[Costs]:
         """The forms of lower-case words. Those with a hyphen or an elision also go part by part."""
@@ -79,19 +78,22 @@ class Speller:
         unchanged = [plain(word) for word in words]
         marked = Sequences.marked(words if self._reads_long_s else unchanged)
         general = self.lexicons[0]
-        staying, sequences = np.full(len(words), np.inf), Sequences.of(unchanged)
+        identity_costs, sequences = np.full(len(words), np.inf), Sequences.of(unchanged)
         for lexicon in self.lexicons:
             costs, listings = lexicon.look_up(sequences)
-            staying = np.minimum(
-                staying, costs - self.profile.trust * (listings & Listing.COMMON.value)
+            identity_costs = np.minimum(
+                identity_costs,
+                costs - self.profile.lexicon_bonus * (listings & Listing.COMMON.value),
             )
         if self.limits.unlisted:
-            rows = np.flatnonzero(np.isinf(staying))
-            staying[rows] = general.unlisted_costs([unchanged[row] for row in rows.tolist()])
-        staying = np.where(np.isinf(staying), _LAST_RESORT, self.limits.prior * staying)
+            rows = np.flatnonzero(np.isinf(identity_costs))
+            identity_costs[rows] = general.unlisted_costs([unchanged[row] for row in rows.tolist()])
+        identity_costs = np.where(
+            np.isinf(identity_costs), _LAST_RESORT, self.limits.prior * identity_costs
+        )
         if keep := set(self.profile.keep):
-            staying[[word in keep for word in unchanged]] = -_LAST_RESORT
-        bounds, found = staying.copy(), []
+            identity_costs[[word in keep for word in unchanged]] = -_LAST_RESORT
+        bounds, found = identity_costs.copy(), []
         for lexicon in self.lexicons:
             limits = self.limits
             if lexicon is not general:  # a small list mostly lacks the word, so give up sooner
@@ -99,11 +101,11 @@ class Speller:
                 limits = limits._replace(edit_cost=min(limits.edit_cost, limits.added_edit_cost))
             found.append(hits := search(marked, self.table, lexicon, bounds, limits))
             np.minimum.at(bounds, hits.owners, self._totals(hits))
-        return staying, found
+        return identity_costs, found
 
     def _whole(self, words: Sequence[str]) -> list[Costs]:
-        staying, found = self.matches(words)
-        costs = [{plain(word): cost} for word, cost in zip(words, staying.tolist())]
+        identity_costs, found = self.matches(words)
+        costs = [{plain(word): cost} for word, cost in zip(words, identity_costs.tolist())]
         for hits in found:
             columns = hits.owners.tolist(), hits.forms.strings(), self._totals(hits).tolist()
             for owner, form, cost in zip(*columns):

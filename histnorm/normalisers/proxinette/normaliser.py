@@ -12,7 +12,7 @@ import numpy as np
 
 from histnorm.models.records import rebuild
 from histnorm.models.store import State
-from histnorm.normalisers.base import Normaliser, Variety
+from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.proxinette.alternations import Alternations, EditEvidence
 from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
 from histnorm.normalisers.proxinette.contexts import NeighbourCounts
@@ -20,6 +20,7 @@ from histnorm.normalisers.proxinette.regularisers import ByPaper, Groups, Toward
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
 from histnorm.normalisers.proxinette.vocabulary import BOUNDARY, Vocabulary, key
+from histnorm.normalisers.variety import Variety
 from histnorm.strings.trie import MISSING
 from histnorm.support import checks
 from histnorm.support.arrays import LARGEST, Ints, require, within

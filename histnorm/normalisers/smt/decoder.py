@@ -1,6 +1,6 @@
 """A monotone beam decoder that reads one old letter at a time.
 
-A hypothesis is a sequence of units. It keeps the cost of its cheapest division into phrases, so
+A hypothesis is a sequence of units. It keeps the cost of its best division into phrases, so
 the divisions of one output never compete for the beam.
 """
 
@@ -14,7 +14,7 @@ from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, advance, opening
 from histnorm.strings.symbols import END_SYMBOL, START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child, first_at_least
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, require
 from histnorm.support.compiled import inner
 
 UNLISTED_WORD_COST = 21.0
@@ -29,10 +29,13 @@ _HYPOTHESIS = np.dtype(
 class Beam(NamedTuple):
     size: int = 12
     threshold: float = 6.0
-    """Hypotheses this much dearer than the best at their position are dropped."""
+    """Hypotheses that cost this much more than the best at their position are dropped."""
     guess: float = 0.3
     """What the other models are taken to add for each nat of the joint model's cost. A unit is
     not tried if that puts it out of the beam."""
+
+    def check(self) -> None:
+        require(1 <= self.size <= 1000, self.threshold >= 0, self.guess >= 0)
 
 
 class Decoder(NamedTuple):
@@ -71,7 +74,7 @@ class Decoder(NamedTuple):
 
 class _Scratch(NamedTuple):
     stacks: Any
-    """The hypotheses after each letter, the cheapest first, and a spare place."""
+    """The hypotheses after each letter, the best first, and a place for a new one."""
     sizes: Ints
     history: Floats
     """The phrase costs of the hypothesis being extended and of its ancestors, ending at [-2]."""
@@ -127,7 +130,7 @@ def _extend(
     letter: int,
     choice: Ints,
 ) -> None:
-    """Try the letter's units, first those seen after the longest history, until too dear."""
+    """Try the letter's units, first those seen after the longest history, up to the limit."""
     stack, joint, tried = scratch.stacks[position], decoder.joint, scratch.tried
     old = scratch.stacks[position - 1, parent]
     tried[-1] += 1
@@ -199,7 +202,7 @@ def _limit(stack: Any, size: int, beam: Beam) -> float:
 
 @inner
 def _insert(stack: Any, size: int, beam: Beam) -> int:
-    """Sort the spare hypothesis in, in place of a dearer one with its output. Returns the size."""
+    """Sort the new hypothesis in, in place of a worse one with its output. Returns the size."""
     new, slot = stack[beam.size], min(size, beam.size - 1)
     for other in range(size):
         if stack[other].output == new.output:

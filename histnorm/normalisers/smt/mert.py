@@ -6,8 +6,8 @@ import numpy as np
 
 from histnorm.support.arrays import Flags, Floats, Ints
 
-# How firmly the likelihood fit holds on to the starting weights, which matters with few words.
-_STIFFNESS = 20.0
+# The L2 penalty on the distance from the starting weights, which matters with few words.
+_L2_STRENGTH = 20.0
 # A step must save this share of the words. Any less is the noise that MERT is known to chase.
 _LEAST_GAIN = 0.003
 _PASSES = 2
@@ -50,8 +50,8 @@ def most_likely(lists: Lists, start: Floats, least: Floats) -> Floats:
         right = (shares * lists.is_right).sum(1, keepdims=True)
         pull = shares * lists.is_right / right - shares
         drift = weights - start
-        gradient = np.tensordot(pull, lists.features, 2) + _STIFFNESS * drift
-        return -np.log(right).sum() + _STIFFNESS * drift @ drift / 2, gradient
+        gradient = np.tensordot(pull, lists.features, 2) + _L2_STRENGTH * drift
+        return -np.log(right).sum() + _L2_STRENGTH * drift @ drift / 2, gradient
 
     weights: Floats = minimize(loss, start, jac=True, bounds=[(low, np.inf) for low in least]).x
     return weights

@@ -3,27 +3,41 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-from histnorm.models import store
-from histnorm.normalisers.base import Variety
-from histnorm.normalisers.lexical import LexicalNormaliser
+from histnorm.models.store import State
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.levenshtein.profiles import any_period
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model
-from histnorm.normalisers.trained import prepare
+from histnorm.normalisers.training.knowledge import PairKnowledge
+from histnorm.normalisers.training.learning import learn_shared, needs_training
+from histnorm.normalisers.training.lexicons import WordList, word_counts
+from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.variety import Variety
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.support import checks
 from histnorm.support.files import PathLike
 from histnorm.text.batch import Candidate
 from histnorm.text.pairs import Pairs
 
 
-class SMTNormaliser(LexicalNormaliser):
+class SMTNormaliser(Normaliser):
     """Translates a word letter by letter, unless it was seen in training."""
 
     method = "smt"
+    setting_checks: ClassVar = {"period": any_period, "lexicon": word_counts}
 
-    def __init__(self, lang: str | None = None, **shared: Any) -> None:
+    def __init__(
+        self,
+        lang: str | None = None,
+        *,
+        period: str | None = None,
+        lexicon: WordList = None,
+        **shared: Any,
+    ) -> None:
         super().__init__(lang, **shared)
+        self.period, self.lexicon = period, lexicon
         self._translator: Translator | None = None
 
     def fit(
@@ -39,33 +53,43 @@ class SMTNormaliser(LexicalNormaliser):
         the file of a character model of your own, for KenLM.
         """
         user_model = KenLM.read(lm) if lm else None
-        words, lexicons = self.begin(pairs), self.lexicons(self.lang)
-        characters = character_model(chain.from_iterable(modern)) if modern else None
+        text = () if modern is None else chain.from_iterable(checks.sentences("modern", modern))
+        characters = character_model(text) if modern else None
+        words, lexicons = learn_shared(self, pairs), self.lexicons_for(self.lang)
 
         def trained_on(some: Pairs) -> Translator:
             return Translator.estimate(some.with_corrections(), lexicons, characters, user_model)
 
         final = trained_on(words)
         others = ((trained_on(split.trained), split) for split in tuning.folds(words))
-        translators = others if dev is None else [(final, tuning.Split(words, prepare(dev)))]
+        translators = others if dev is None else [(final, tuning.Split(words, word_pairs(dev)))]
         self._translator = final.tuned(*tuning.tune(translators, final.weights))
         return self
 
-    def spellings(self, words: Sequence[str], variety: Variety) -> list[Sequence[Candidate]]:
-        return self.recall_or(self._trained.candidates, words)
+    def adapt(self, sample: Sequence[str]) -> Variety:
+        if not self.from_pairs:
+            raise needs_training(self)
+        return self.from_pairs.judge(sample, self.lang, self.period)
+
+    def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
+        source = self.from_pairs.memory.or_else(self._trained.candidates)
+        return self.from_pairs.candidates(source, words, variety)
 
     def export(self, folder: Path) -> list[Path]:
         return export.write(self._trained.tables, folder)
 
-    def state(self) -> store.State:
-        return super().state() | {"translator": self._trained.state()}
+    def settings(self) -> State:
+        return super().settings() | {"period": self.period}
 
-    def restore(self, state: store.State) -> None:
-        super().restore(state)
-        self._translator = Translator.restore(state["translator"], self.lexicons(self.lang))
+    def state(self) -> State:
+        return self.from_pairs.state() | {"translator": self._trained.state()}
+
+    def restore(self, state: State) -> None:
+        self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
+        self._translator = Translator.restore(state["translator"], self.lexicons_for(self.lang))
 
     @property
     def _trained(self) -> Translator:
         if not self._translator:
-            raise self.needs_training()
+            raise needs_training(self)
         return self._translator

@@ -8,13 +8,13 @@ from histnorm.normalisers.smt.units import Units
 from histnorm.strings.ngrams import NgramModel, Ngrams, advance
 from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.strings.trie import ROOT
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, finite, require, within
 from histnorm.support.compiled import inner
 
 LONGEST_PHRASE = 10
 FEATURES = ("p(s|t)", "lex(s|t)", "p(t|s)", "lex(t|s)", "phrases")
 
-# Added to a phrase's total, so that one sighting does not make it certain.
+# Added to a phrase's total, so that one occurrence does not make it certain.
 _SMOOTHING = 1.0
 # Each of the four costs of copying a letter that training never saw.
 _UNKNOWN_COST = 10.0
@@ -24,6 +24,10 @@ class PhraseTable(NamedTuple):
     features: Floats
     """For each node, Moses's four probabilities as costs, and the phrase penalty of 1."""
     lengths: Ints
+
+    def check(self) -> None:
+        require(self.lengths.ndim == 1, within(self.lengths, 1, LONGEST_PHRASE))
+        require(finite(self.features, len(self.lengths), len(FEATURES)))
 
     @classmethod
     def estimate(cls, ngrams: Ngrams, units: Units) -> Self:
@@ -49,7 +53,7 @@ class PhraseTable(NamedTuple):
         return cls(features, lengths)
 
     def segment(self, joint: NgramModel, costs: Floats, paths: Sequences) -> Floats:
-        """The features of each path's cheapest division into phrases."""
+        """The features of each path's best division into phrases."""
         totals = np.zeros((len(paths.offsets) - 1, len(FEATURES)))
         longest = paths.lengths.max(initial=0) + 1
         _segment(self, joint, costs, paths, np.zeros(longest), np.zeros(longest, int), totals)
@@ -80,7 +84,7 @@ def last_phrase(
 ) -> tuple[int, float]:
     """best[end] = min over the phrases that end here of best[end - length] + cost.
 
-    Those phrases are `node` and its suffixes. Returns the cheapest one, and best[end].
+    Those phrases are `node` and its suffixes. Returns the best one, and best[end].
     """
     chosen, least = node, np.inf
     for length in range(lengths[node], 0, -1):

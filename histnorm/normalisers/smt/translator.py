@@ -1,5 +1,6 @@
 """The translation model: the decoder's n best, rescored by the models that need a whole word."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,17 +10,17 @@ import numpy as np
 
 from histnorm.models import store
 from histnorm.models.records import rebuild
-from histnorm.normalisers.lexical import lexicon_of
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
 from histnorm.normalisers.smt.units import Units, mirrored
 from histnorm.normalisers.sources.ranking import least, rank
+from histnorm.normalisers.training.lexicons import lexicon_of
 from histnorm.strings.kenlm_model import KenLM, tokens
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, Ngrams
-from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Floats, Ints
+from histnorm.strings.symbols import START_SYMBOL, Sequences
+from histnorm.support.arrays import Floats, Ints, require, within
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Candidate
 from histnorm.text.folding import SHAPES, compose, plain
@@ -44,7 +45,7 @@ RESCORING_WEIGHTS = {
 
 _USER_WEIGHT = 0.1
 _BACKWARD_ORDER = 6
-# A form this much dearer than the best has under a twentieth of its chance, and is no candidate.
+# A form that costs this much more than the best has under a twentieth of its probability.
 _MARGIN = 3.0
 # Distinct words of modern text to model. More makes a larger file for little gain.
 _MODERN_WORDS = 100_000
@@ -58,6 +59,13 @@ class Tables(NamedTuple):
     backward: NgramModel
     phrases: PhraseTable
     target: NgramModel
+
+    def check(self) -> None:
+        units, trie = len(self.units.olds), self.joint.trie
+        require(trie.labels[1 : trie.first_child[1]].tolist() == [*range(START_SYMBOL, units)])
+        require(within(trie.labels[1:], START_SYMBOL, units - 1))
+        require(len(self.phrases.lengths) == trie.size)
+        require(within(self.target.trie.labels[1:], 0, sys.maxunicode))
 
     @classmethod
     def estimate(cls, text: Pairs) -> Self:
@@ -83,6 +91,12 @@ def character_model(text: Iterable[str]) -> NgramModel:
     return NgramModel.of(
         Sequences.marked([word for word, _ in counts.most_common(_MODERN_WORDS)]), ORDER
     )
+
+
+def restored_kenlm(state: store.State | None) -> KenLM | None:
+    if state is None:
+        return None
+    return KenLM(rebuild(str, state["name"]), rebuild(bytes, state["content"]))
 
 
 class NBest(NamedTuple):
@@ -111,8 +125,8 @@ class Translator:
     ) -> None:
         self.tables, self.lexicons = tables, lexicons
         self._modern, self._user_model = modern, user_model
-        start = [*SEARCH_WEIGHTS.values(), *RESCORING_WEIGHTS.values()]
-        self.weights, self.beam = np.array(start + [_USER_WEIGHT] * bool(user_model)), Beam()
+        start = SEARCH_WEIGHTS | RESCORING_WEIGHTS | ({"user": _USER_WEIGHT} if user_model else {})
+        self.features, self.weights, self.beam = list(start), np.array([*start.values()]), Beam()
 
     @classmethod
     def estimate(
@@ -140,19 +154,21 @@ class Translator:
             "tables": self.tables,
             "modern": self._modern,
             "user_model": user_model,
-            "weights": self.weights,
+            "weights": dict(zip(self.features, self.weights.tolist())),
             "beam": self.beam,
         }
 
     @classmethod
     def restore(cls, state: store.State, lexicons: Sequence[Lexicon]) -> "Translator":
-        modern = state["modern"] and rebuild(NgramModel, state["modern"])
-        user_model = state["user_model"] and KenLM(**state["user_model"])
+        modern = None if state["modern"] is None else rebuild(NgramModel, state["modern"])
+        user_model = restored_kenlm(state["user_model"])
         untuned = cls(rebuild(Tables, state["tables"]), lexicons, modern, user_model)
-        return untuned.tuned(state["weights"], Beam(**state["beam"]))
+        named = rebuild(dict[str, float], state["weights"])
+        weights = np.array([named[feature] for feature in untuned.features], float)
+        return untuned.tuned(weights, rebuild(Beam, state["beam"]))
 
     def candidates(self, words: Sequence[str]) -> list[list[Candidate]]:
-        return rank(len(words), *self.forms(words, _MARGIN))
+        return rank(len(words), *self.forms([word.lower() for word in words], _MARGIN))
 
     def forms(self, words: Sequence[str], margin: float) -> tuple[Ints, list[str], Floats]:
         """The forms within `margin` of their word's best: the word's number, the form, its cost."""

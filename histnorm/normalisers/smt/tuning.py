@@ -14,7 +14,7 @@ from histnorm.text.pairs import Pairs
 from histnorm.text.sampling import even_sample
 
 _FOLDS = 5
-# With fewer blocks, a held-out part is a kind of text never seen, and memory is trusted too little.
+# With fewer blocks, a held-out part is a new kind of text, and memory gets too little weight.
 _BLOCKS = 60
 # Words to tune on. More steadies the weights, and takes longer.
 _ENOUGH_WORDS = 4000
@@ -40,7 +40,7 @@ class _Task(NamedTuple):
 
 
 def folds(pairs: Pairs) -> Iterator[Split]:
-    """The pairs without each fifth in turn, and that fifth. Blocks are dealt out like cards."""
+    """The pairs without each fifth in turn, and that fifth. A fifth is every fifth block."""
     edges = np.unique(np.linspace(0, len(pairs), _BLOCKS + 1).astype(int)).tolist()
     corrections = list(pairs.corrections.items())
     blocks = [pairs[start:end] for start, end in pairwise(edges)]

@@ -1,5 +1,6 @@
 """Aligned words as sequences of units. A unit is one old letter and what it became."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
@@ -9,10 +10,12 @@ import numpy as np
 
 from histnorm.strings.aligner import align
 from histnorm.strings.symbols import END, END_SYMBOL, START, START_SYMBOL, Sequences
-from histnorm.support.arrays import Ints
+from histnorm.support.arrays import Ints, ascending, require, within
 
 UNKNOWN = 0
 """The unit that copies a letter which training never saw."""
+
+_MARKS = [(UNKNOWN, ""), (1, ""), (START_SYMBOL, START), (END_SYMBOL, END)]
 
 
 class Units(NamedTuple):
@@ -21,15 +24,19 @@ class Units(NamedTuple):
     olds: Ints
     news: Sequences
 
+    def check(self) -> None:
+        require(ascending(self.olds), within(self.olds, 0, sys.maxunicode))
+        require(len(self.olds) == len(self.news.lengths), self.olds[len(_MARKS) :] > END_SYMBOL)
+        require(list(zip(self.olds.tolist(), self.news.strings()))[: len(_MARKS)] == _MARKS)
+
     @classmethod
     def learn(cls, olds: Sequence[str], news: Sequence[str]) -> tuple[Self, Sequences]:
         """The units of the pairs, and each pair spelt in them."""
         alignment = align(olds, news)
         written = Sequences(alignment.new.symbols, alignment.cuts()).strings()
         spelt = list(zip(alignment.old.symbols.tolist(), written))
-        marks = [(UNKNOWN, ""), (1, ""), (START_SYMBOL, START), (END_SYMBOL, END)]
         counts = Counter(unit for unit in spelt if unit[0] > END_SYMBOL)
-        ordered = marks + sorted(counts, key=lambda unit: (unit[0], -counts[unit], unit[1]))
+        ordered = _MARKS + sorted(counts, key=lambda unit: (unit[0], -counts[unit], unit[1]))
         numbers = dict(zip(ordered, count()))
         units = cls(
             np.array([old for old, _ in ordered], np.int32),

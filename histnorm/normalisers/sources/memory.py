@@ -5,17 +5,23 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
+from histnorm.models.records import rebuild
+from histnorm.normalisers.sources import CandidateSource
+from histnorm.support.arrays import require
+from histnorm.text.batch import Candidate
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs
 
 Counts = Mapping[str, float]
 
-# The weight of what a word became in another case or letter shape: below one sighting of its own.
+# The weight of what a word became in another case or letter shape: below one count of its own.
 _RELATED = 0.9
 # A text is modern if it has under this share of the old spellings that its words lead one to
 # expect, and at least `_EVIDENCE` were expected. Higher would miss texts from just before a reform.
 _MODERN_SHARE = 0.03
 _EVIDENCE = 8
+# The count that is set aside for a form that a word never had. More makes memory less sure.
+_UNSEEN_FORM = 0.1
 
 
 class Memory:
@@ -33,6 +39,12 @@ class Memory:
                 forms[key][new] = forms[key].get(new, 0) + count
         return cls(dict(forms))
 
+    @classmethod
+    def restore(cls, saved: object) -> Self:
+        forms = rebuild(dict[str, dict[str, float]], saved)
+        require(all(word and min(counts.values()) > 0 for word, counts in forms.items()))
+        return cls(forms)
+
     def __contains__(self, word: str) -> bool:
         return fold(word) in self._folded
 
@@ -44,6 +56,21 @@ class Memory:
             return related or {}
         scale = _RELATED / sum(related.values())
         return {form: own.get(form, 0) + scale * count for form, count in related.items()}
+
+    def or_else(self, search: CandidateSource) -> CandidateSource:
+        """The source that gives a seen word its forms in training, and searches for the others."""
+
+        def source(words: Sequence[str]) -> list[Sequence[Candidate]]:
+            recalled = list(map(self.recall, words))
+            searched = iter(search([word for word, counts in zip(words, recalled) if not counts]))
+            return [_by_count(counts) if counts else next(searched) for counts in recalled]
+
+        return source
+
+    def agrees(self, word: str, form: str) -> bool:
+        """Whether the word had this form, and no other more often."""
+        counts = self.recall(word)
+        return counts.get(form.lower()) == max(counts.values(), default=0)
 
     def abbreviations(self) -> list[str]:
         """The words that had a full stop of their own more often than not."""
@@ -78,3 +105,9 @@ class Memory:
                 totals[form] += count
         kept = {form: self._folded.get(form, {}).get(form, 0) for form in totals}
         return {form: (total - kept[form]) / (total + 1) for form, total in totals.items()}
+
+
+def _by_count(counts: Counts) -> list[Candidate]:
+    total = sum(counts.values()) + _UNSEEN_FORM
+    ranked = sorted(counts.items(), key=lambda item: -item[1])
+    return [Candidate(form, count / total) for form, count in ranked]

@@ -1,11 +1,14 @@
 """Passages in another language, which are not old spelling and stay as they are."""
 
 from collections.abc import Callable, Sequence
+from typing import Self
 
 import Levenshtein
 import numpy as np
 
 from histnorm.languages.detection import CODES, LOW_GERMAN, UNKNOWN_COST, word_table
+from histnorm.languages.word_lists import builtin_code
+from histnorm.normalisers.stages.protection import protect
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support.arrays import Flags, Ints
 from histnorm.support.compiled import inner
@@ -13,8 +16,9 @@ from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.folding import fold_token
 
-# Evidence is in nats for another language over the document's. One word gives at most `_STRONGEST`
-# and pays `_DRIFT`, and a passage needs `_ENOUGH`: lower finds shorter quotations, and false ones.
+# A word's evidence is the log-likelihood ratio of another language to the document's, capped at
+# `_STRONGEST`, less a penalty of `_DRIFT`. A passage needs `_ENOUGH` in all: a lower sum finds
+# shorter quotations, and false ones.
 _STRONGEST, _DRIFT, _ENOUGH = 7, 1, 11
 _EDIT_COST = 0.7
 # A passage grows to a punctuation mark within `_REACH`, over words of at least `_NEUTRAL` evidence.
@@ -31,14 +35,24 @@ class ForeignPassages:
         self._lexicons, self._read = lexicons, read
         self._evidence = Memo(self._weigh)
 
-    def find(self, batch: Batch) -> Flags:
+    @classmethod
+    def of(
+        cls,
+        lang: str | None,
+        lexicons: Sequence[Lexicon],
+        read: Callable[[list[str]], list[Reading]],
+    ) -> Self | None:
+        """None unless the language is built in, and the backend has a lexicon to compare with."""
+        return cls(code, lexicons, read) if lexicons and (code := builtin_code(lang)) else None
+
+    def __call__(self, batch: Batch, readings: list[Reading]) -> None:
         rows = bytearray().join(self._evidence(batch.types))
         evidence = np.frombuffer(rows, np.int8).reshape(-1, len(CODES))
         stops = ~batch.lettered
         silent = stops | (batch.capitalised & ~batch.openers)  # names belong to no language
         foreign, runs = np.zeros(len(batch), bool), np.zeros((2, len(CODES)), np.int32)
         _mark(evidence, batch.type_ids, stops, silent, runs, foreign)
-        return foreign
+        protect(batch, readings, np.flatnonzero(foreign).tolist())
 
     def _weigh(self, tokens: list[str]) -> list[bytes]:
         words = [fold_token(token).strip("'’") for token in tokens]

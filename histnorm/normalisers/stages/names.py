@@ -1,16 +1,18 @@
 """Names, which keep their spelling."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import compress
 
 import numpy as np
 
+from histnorm.normalisers.stages.protection import protect
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
-from histnorm.text.folding import fold, fold_token
+from histnorm.text.folding import compose, fold, fold_token
 from histnorm.text.pairs import Pairs
 
 # A language capitalises its nouns if this share of its running words is listed only with a capital.
@@ -22,7 +24,7 @@ _LEAST_WORDS = 30
 
 
 class Names:
-    """A capitalised word that would change is a name if...
+    """A capitalised word that would change, and that training has not seen, is a name if...
 
     - the dictionary has it as a name, or
     - it would become a name, or a word that only a frequency list has, or
@@ -32,14 +34,23 @@ class Names:
     Where nouns have capitals, a dictionary cannot tell them from names, and it may become either.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, knows: Callable[[str], bool]) -> None:
+        self._lexicon, self._knows = lexicon, knows
         capitalised = lexicon.costs[lexicon.listings == Listing.CAPITALISED]
         self._has_capital_nouns = np.exp(-capitalised).sum() > _NOUN_SHARE
         self._is_name = Memo(self._listed_as_names)
         self._listings = Memo(self._look_up)
 
-    def find(self, batch: Batch, readings: list[Reading], tokens: Ints) -> Ints:
+    def __call__(self, batch: Batch, readings: list[Reading]) -> None:
+        changed = [
+            index
+            for index in np.flatnonzero(batch.capitalised).tolist()
+            if readings[index][0].form != batch.words[index]
+            and not self._knows(compose(batch.words[index]))
+        ]
+        protect(batch, readings, self._find(batch, readings, np.array(changed, int)).tolist())
+
+    def _find(self, batch: Batch, readings: list[Reading], tokens: Ints) -> Ints:
         """Those of the tokens that are names."""
         words = [batch.words[token] for token in tokens.tolist()]
         best = [readings[token][0] for token in tokens.tolist()]

@@ -131,11 +131,11 @@ def test_profiles_are_short_edits_and_not_words():
             assert max(len(edit.old) for edit in edits) <= 4
 
 
-def test_inflections_spare_names():
+def test_inflections_leave_names_alone():
     assert LevenshteinNormaliser("sv", inflections=True).normalise("de togo Togo") == "de tog Togo"
 
 
-def test_dear_edits_do_not_invent_a_compound():
+def test_high_cost_edits_do_not_invent_a_compound():
     assert LevenshteinNormaliser("sv", period="1650").normalise("låfuadhe") == "lovade"
 
 

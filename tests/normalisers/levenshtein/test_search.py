@@ -12,7 +12,7 @@ from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.symbols import END, START, Sequences
 
-EXACT = Limits(20, 100.0, 100_000, 100.0, haste=0.0, compounds=False, unlisted=False)
+EXACT = Limits(20, 100.0, 100_000, 100.0, heuristic_weight=0.0, compounds=False, unlisted=False)
 
 words = st.text("abc", min_size=1, max_size=5)
 sides = st.text("abc", max_size=2)

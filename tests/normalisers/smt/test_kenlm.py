@@ -59,7 +59,7 @@ def test_a_users_character_model_is_tuned_and_travels_with_the_model(write, tmp_
 
 @pytest.mark.kenlm
 def test_a_users_word_model_is_a_feature_of_the_ensemble(write, tmp_path, monkeypatch):
-    monkeypatch.setattr("histnorm.normalisers.ensemble.normaliser._MATURE_WORDS", 1)
+    monkeypatch.setattr("histnorm.normalisers.ensemble.normaliser._ENOUGH_WORDS", 1)
     lefts = [chr(0x4E00 + n) for n in range(1500)]  # each is seen once, so only the model knows it
     text = [(left, "pb"[n * n // 3 % 2]) for n, left in enumerate(lefts)]
     lm = write("words.arpa", arpa_of([left + form for left, form in text] * 3, 2))

@@ -1,0 +1,85 @@
+"""What every backend takes from its training pairs, beside its own model of spelling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from histnorm.models.records import rebuild
+from histnorm.models.store import State
+from histnorm.normalisers.sources import CandidateSource
+from histnorm.normalisers.sources.casing import Casing
+from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.sources.readings import letter_shapes
+from histnorm.normalisers.stages.joins import JoinTable
+from histnorm.normalisers.training import lexicons
+from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED, Spelling, Variety
+from histnorm.strings.lexicon import Lexicon
+from histnorm.support.arrays import require
+from histnorm.text.batch import Candidate
+
+
+@dataclass(frozen=True)
+class PairKnowledge:
+    """All of it is empty in a normaliser that was not trained on pairs."""
+
+    memory: Memory = field(default_factory=lambda: Memory({}))
+    casing: Casing = field(default_factory=lambda: Casing({}, {}))
+    joins: JoinTable = field(default_factory=dict)
+    corrections: dict[str, str] = field(default_factory=dict)
+    """The forms from correction sheets that hold in any context."""
+    has_text: bool = False
+    """Whether there were pairs of running text, and not only corrections."""
+    lexicons: dict[str, Lexicon] = field(default_factory=dict)
+    protects_names: bool = True
+    """False if the pairs respell names as freely as other words."""
+
+    def __bool__(self) -> bool:
+        return bool(self.memory.forms)
+
+    @property
+    def dictionary(self) -> Lexicon | None:
+        """The most general lexicon."""
+        return next(iter(self.lexicons.values()), None)
+
+    def judge(self, sample: Sequence[str], lang: str | None, period: str | None) -> Variety:
+        """A document is old, unless it is plainly modern or the setting `period` says so.
+
+        Only running text shows which old spellings to expect, so corrections alone cannot tell.
+        """
+        is_modern = period == AS_MODERN or (
+            period != AS_TRAINED and self.has_text and self.memory.finds_modern(sample)
+        )
+        return Variety(lang, spelling=Spelling.MODERN if is_modern else Spelling.OLD)
+
+    def candidates(
+        self, source: CandidateSource, words: Sequence[str], variety: Variety
+    ) -> Sequence[Sequence[Candidate]]:
+        """A source's lower-case candidates in the learnt case. Modern text does not consult it."""
+        if variety.spelling is Spelling.MODERN:
+            return letter_shapes(words)
+        return self.casing.apply(words, list(source(words)), self.dictionary)
+
+    def state(self) -> State:
+        state = vars(self) | {"memory": self.memory.forms}
+        if not self.lexicons:
+            del state["lexicons"], state["protects_names"]
+        return state
+
+    @classmethod
+    def restore(cls, state: State, has_lexicons: bool) -> Self:
+        knowledge = cls(
+            Memory.restore(state["memory"]),
+            rebuild(Casing, state["casing"]),
+            rebuild(JoinTable, state["joins"]),
+            rebuild(dict[str, str], state["corrections"]),
+            rebuild(bool, state["has_text"]),
+        )
+        if not has_lexicons:
+            return knowledge
+        saved = rebuild(dict[str, Lexicon], state["lexicons"])
+        require(bool(knowledge), "pairs" in saved)
+        return replace(
+            knowledge,
+            lexicons={name: saved[name] for name in sorted(saved, key=lexicons.ORDER.index)},
+            protects_names=rebuild(bool, state["protects_names"]),
+        )

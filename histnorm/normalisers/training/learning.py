@@ -1,0 +1,88 @@
+"""The first step of every `fit` on pairs: the language, the lexicons and the `PairKnowledge`."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+
+from histnorm.languages import word_lists
+from histnorm.languages.detection import detect
+from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.sources.casing import Casing
+from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.stages.joins import learn_joins
+from histnorm.normalisers.stages.names import respells_names
+from histnorm.normalisers.training.knowledge import PairKnowledge
+from histnorm.normalisers.training.lexicons import WordList, general_lexicons, lexicon_of
+from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.variety import AS_MODERN
+from histnorm.strings.lexicon import Lexicon
+from histnorm.support.errors import HistnormError
+from histnorm.text.batch import Candidate
+from histnorm.text.case import copy_case
+from histnorm.text.guards import is_guarded
+from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
+
+log = logging.getLogger(__name__)
+
+
+def learn_shared(
+    model: Normaliser, rows: Iterable[tuple[str, str]], with_lexicons: bool = True
+) -> Pairs:
+    """Set the model's `from_pairs`, and return the pairs that its own parts are to learn from."""
+    settings = model.get_params()
+    if model.lang and "," in model.lang:
+        raise HistnormError(f"a model is trained for one language, not {model.lang!r}")
+    if settings.get("period") == AS_MODERN:
+        raise HistnormError("a model of the period modern would change nothing")
+    given = word_pairs(rows)
+    of_text = Memory.of(given)
+    # A correction that the text agrees with would teach nothing, and only unsettle the tuning.
+    news = {old: new for old, new in given.corrections.items() if not of_text.agrees(old, new)}
+    pairs = replace(given, corrections=news)
+    words = pairs.with_corrections()
+    if pairs.unlabelled and not (pairs or model.lang):
+        model.infer("lang", detect(pairs.unlabelled))
+    lexicons = _lexicons(model, words, settings["lexicon"]) if with_lexicons else {}
+    dictionary = next(iter(lexicons.values()), None)
+    casing = Casing.learn(pairs, dictionary)
+
+    def is_left_to_context(old: str, new: str) -> bool:
+        """The text agrees but has other forms too, so it knows the contexts that want them."""
+        if old in news or len(of_text.recall(old)) < 2:
+            return False
+        (cased,) = casing.apply([old], [[Candidate(new.lower())]], dictionary)
+        return new in (copy_case(old, new.lower()), cased[0].form)
+
+    model.from_pairs = PairKnowledge(
+        memory=Memory.of(words) if news else of_text,
+        casing=casing,
+        joins=learn_joins(words),
+        corrections=dict(row for row in given.corrections.items() if not is_left_to_context(*row)),
+        has_text=bool(pairs),
+        lexicons=lexicons,
+        protects_names=not (dictionary and respells_names(words, dictionary)),
+    )
+    sizes = {"pairs": len(pairs), "corrections": len(given.corrections)}
+    model.provenance |= sizes | {"files": pairs.files}
+    return pairs
+
+
+def needs_training(model: Normaliser) -> HistnormError:
+    return HistnormError(
+        f"{model.method} needs a model: make one with `histnorm train PAIRS.tsv -o MODEL "
+        f"--method {model.method}` and give it with --model, or in Python call fit"
+    )
+
+
+def _lexicons(model: Normaliser, pairs: Pairs, user_words: WordList) -> dict[str, Lexicon]:
+    sample = [word for word in even_sample(pairs.moderns) if not is_guarded(word)]
+    if not model.lang and (lang := detect(sample)):
+        log.info("language %s", lang)
+        model.infer("lang", lang)
+    lexicons = general_lexicons(model.lang, user_words)
+    if "language" in lexicons:
+        model.provenance["lexicon"] = word_lists.CREDIT
+    elif not lexicons:
+        log.warning("no built-in lexicon for this language; a --lexicon would help")
+    return lexicons | {"pairs": lexicon_of(pairs)}

@@ -1,0 +1,25 @@
+"""What is known of a whole document before its words are read."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Spelling(StrEnum):
+    OLD = "old"
+    MODERN = "modern"
+    """Only its letter shapes are changed."""
+    UNKNOWN = "unknown"
+    """Its language cannot be told, so a run passes it through."""
+
+
+class Variety(NamedTuple):
+    """A word has one reading in each variety, out of context."""
+
+    lang: str | None = None
+    period: str | None = None
+    """The spelling profile, if one is used."""
+    spelling: Spelling = Spelling.OLD
+
+
+AS_MODERN, AS_TRAINED = "modern", "trained"
+"""The setting `period` takes these too. They name no period, but decide a document's `Spelling`."""
