@@ -2,11 +2,13 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable
 from functools import cached_property
 from math import log
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +18,10 @@ from histnorm.support.arrays import Floats
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, Source
 
-_INSTALL = "MAX_ORDER={} pip install --no-cache-dir --force-reinstall kenlm"
 _TOKENS = {START: "<s>", END: "</s>", " ": "<space>"}
+_SOURCE_PLACE = re.compile(r"^.*? threw \w+(?: because `.*?')?\.\s", re.DOTALL)
+# KenLM may quote a whole line of the file, so its message is cut after this many characters.
+_LONGEST_REASON = 300
 
 
 def tokens(text: str) -> str:
@@ -27,6 +31,17 @@ def tokens(text: str) -> str:
     return " ".join(
         _TOKENS.get(letter) or (letter if letter.isprintable() else f"<U+{ord(letter):04X}>")
         for letter in text
+    )
+
+
+def install_command(order: int = 10) -> str:
+    """How to build kenlm here. Its source package has C++ that was generated for Python < 3.13."""
+    if sys.version_info < (3, 13):
+        return f"MAX_ORDER={order} pip install --no-cache-dir --force-reinstall kenlm"
+    return (
+        'cd "$(mktemp -d)" && pip install cython && '
+        "pip download --no-deps --no-binary kenlm kenlm && tar xf kenlm-*.tar.gz && "
+        f"cython --cplus kenlm-*/python/kenlm.pyx && MAX_ORDER={order} pip install ./kenlm-*/"
     )
 
 
@@ -57,7 +72,7 @@ class KenLM:
         try:
             import kenlm
         except ImportError:
-            raise HistnormError(f"{self.name} needs kenlm: {_INSTALL.format(10)}") from None
+            raise HistnormError(f"{self.name} needs kenlm: {install_command()}") from None
         config = kenlm.Config()
         config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
         config.load_method = kenlm.LoadMethod.READ
@@ -67,9 +82,20 @@ class KenLM:
             try:
                 return kenlm.Model(str(path), config)
             except (OSError, UnicodeError) as error:
-                if order := re.search(r"has order (\d+) but KenLM was compiled", str(error)):
-                    command = _INSTALL.format(max(10, int(order[1])))
-                    problem = f"kenlm was built for an order below {order[1]}: {command}"
-                else:
-                    problem = "not an ARPA file or a KenLM binary"
+                problem = _problem(error, path)
                 raise HistnormError(f"{self.name}: {problem}") from None
+
+
+def _problem(error: OSError | UnicodeError, path: Path) -> str:
+    """Why KenLM refused a file, in one line and without its place in KenLM's source code."""
+    message = str(error)
+    if isinstance(error, UnicodeDecodeError):  # the message quotes bytes of the file
+        message = error.object.decode(errors="replace")
+    if order := re.search(r"has order (\d+) but KenLM was compiled", message):
+        command = install_command(max(10, int(order[1])))
+        return f"kenlm was built for an order below {order[1]}: {command}"
+    if wrapped := re.fullmatch(r"Cannot read model '.*?' \((.*)\)", message, re.DOTALL):
+        message = wrapped[1]
+    reason = _SOURCE_PLACE.sub("", message).replace(str(path), "the file")
+    reason = "".join(letter if letter.isprintable() else " " for letter in reason)
+    return f"KenLM cannot read this as an ARPA or binary file: {shorten(reason, _LONGEST_REASON)}"

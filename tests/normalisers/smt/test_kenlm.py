@@ -1,5 +1,6 @@
 import sys
 from math import log
+from pathlib import Path
 
 import pytest
 
@@ -8,9 +9,11 @@ from histnorm import EnsembleNormaliser, HistnormError, SMTNormaliser
 from histnorm.normalisers.smt import export
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS
-from histnorm.strings.kenlm_model import KenLM, tokens
+from histnorm.strings.kenlm_model import KenLM, install_command, tokens
 from histnorm.strings.ngrams import NgramModel
 from histnorm.strings.symbols import Sequences
+
+TINY = Path(__file__).with_name("tiny")
 
 
 def arpa_of(words, order):
@@ -71,18 +74,48 @@ def test_a_users_word_model_is_a_feature_of_the_ensemble(write, tmp_path, monkey
 
 @pytest.mark.kenlm
 def test_too_high_an_order_gets_the_install_command(write):
-    with pytest.raises(HistnormError, match="MAX_ORDER=12 pip install --no-cache-dir"):
+    with pytest.raises(HistnormError, match="MAX_ORDER=12 pip install"):
         KenLM.read(write("big.arpa", arpa_of(["abcdefghijklmno"], 12)))
 
 
 @pytest.mark.kenlm
-def test_another_kind_of_file_is_named(write):
-    with pytest.raises(HistnormError, match=r"notes.txt: not an ARPA file"):
-        KenLM.read(write("notes.txt", "hello\n"))
+def test_a_binary_scores_as_its_arpa_file_does():
+    """The binary was made with KenLM 0.3.0: `build_binary tiny.arpa tiny.binary`."""
+    arpa, binary = (KenLM.read(TINY.with_suffix(suffix)) for suffix in (".arpa", ".binary"))
+    sentences = ["a v", "v a", "x"]
+    assert binary.costs(sentences) == pytest.approx(arpa.costs(sentences))
+    assert binary.costs(["a v"]) == pytest.approx([0.6 * log(10)])
+
+
+@pytest.mark.kenlm
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"hello\n", 'first non-empty line was "hello"'),
+        (b"h\xe5\x00llo\n", "first non-empty line was"),
+        (TINY.with_suffix(".arpa").read_bytes().replace(b"2=3", b"2=4"), "Could not parse"),
+        (TINY.with_suffix(".binary").read_bytes()[:200], "Binary file has size 200"),
+    ],
+    ids=["text", "bytes", "miscounted", "truncated"],
+)
+def test_a_refusal_has_kenlms_own_reason_in_one_line(write, content, reason):
+    with pytest.raises(
+        HistnormError, match=f"notes: KenLM cannot read .* file: {reason}"
+    ) as caught:
+        KenLM.read(write("notes", content))
+    assert str(caught.value).isprintable()
+
+
+@pytest.mark.parametrize(("version", "needs_cython"), [((3, 12, 9), False), ((3, 13, 0), True)])
+def test_the_install_command_suits_the_running_python(monkeypatch, version, needs_cython):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", version)
+        command = install_command()
+    assert ("cython --cplus" in command) == needs_cython
 
 
 def test_a_missing_kenlm_gets_the_install_command(cli, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "kenlm", None)
     pairs, lm = write("pairs.tsv", "hvad\tvad\n"), write("chars.arpa", arpa_of(["vad"], 3))
     result = cli("train", pairs, "-o", "m", "--method", "smt", "--lm", lm, fail=True)
-    assert "MAX_ORDER=10 pip install --no-cache-dir" in result.stderr
+    assert install_command() in result.stderr
