@@ -8,6 +8,10 @@ from histnorm.normalisers.base import Normaliser
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold_token
 
+# `\w` is only ASCII in `grep -P`, and lacks combining marks in Python, so these ranges add the
+# letters and marks of the alphabetic scripts, and the private-use letters of medieval editions.
+_WORD_CHARACTER = r"[\wªµºÀ-ÖØ-öø-ῼⰀ-ⳳꙀ-ﬆ]"
+
 
 def find_variants(
     words: Sequence[str], normaliser: Normaliser, documents: Iterable[Mapping[str, int]]
@@ -35,5 +39,6 @@ def find_variants(
 
 
 def pattern(spellings: Iterable[str]) -> str:
-    """A regular expression for any of the spellings as a whole word, in any case."""
-    return rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, spellings))})(?!\w)"
+    """A pattern for any of the spellings as a whole word, in any case, for `re` and `grep -P`."""
+    alternatives = "|".join(map(re.escape, spellings))
+    return f"(?i)(?<!{_WORD_CHARACTER})(?:{alternatives})(?!{_WORD_CHARACTER})"

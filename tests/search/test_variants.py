@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,6 +52,27 @@ def test_the_regular_expression_finds_as_many_tokens_as_were_counted(cli, models
 
 def test_a_pattern_matches_whole_words_literally():
     assert re.findall(pattern(["v[n]d", "duͦ"]), "V[n]d vnd duͦ, duͦt") == ["V[n]d", "duͦ"]
+
+
+def grep(expression, text):
+    command, environment = ["grep", "-oP", expression], os.environ | {"LC_ALL": "C.UTF-8"}
+    found = subprocess.run(command, input=text.encode(), env=environment, capture_output=True)
+    return found.stdout.decode().splitlines()
+
+
+@pytest.mark.parametrize(
+    "find",
+    [
+        re.findall,
+        pytest.param(
+            grep, marks=pytest.mark.skipif(sys.platform != "linux", reason="needs GNU grep")
+        ),
+    ],
+)
+def test_a_pattern_knows_letters_and_marks_beyond_ascii(find):
+    text = "öde deſ duͦ ꝛde мир мирѣ de\uf1acs «De» —du… ÖFVER v[n]d"
+    expression = pattern(["de", "du", "мир", "öfver", "v[n]d"])
+    assert find(expression, text) == ["мир", "De", "du", "ÖFVER", "v[n]d"]
 
 
 def test_an_unattested_word_is_reported(cli, models):
