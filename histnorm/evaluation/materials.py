@@ -79,7 +79,7 @@ class Materials:
     def lexicon(self, path: PathLike | None) -> Mapping[str, float] | None:
         if not isinstance(path, str | os.PathLike | None):
             raise checks.refusal("lexicon", "a path", path)
-        parts = self._read("lexicon", path, lambda path: read_lexicon(path, self.encoding), dict)
+        parts = self._read("lexicon", path, read_lexicon, dict)
         return next(iter(parts.values()), None)
 
     def models(self, kind: str, given: ModelArgument) -> dict[str, Any]:

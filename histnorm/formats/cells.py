@@ -3,8 +3,12 @@
 import csv
 import io
 import re
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from typing import BinaryIO
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from histnorm.text.folding import one_line
 
 Cells = Sequence[str | float]
 
@@ -42,13 +46,31 @@ def write_workbook(
     file: BinaryIO, title: str, columns: Mapping[str, tuple[int, str]], rows: Sequence[Cells]
 ) -> None:
     """`columns` has each column's width and number format, which also applies to typed cells."""
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
+
+    book, content = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet(title)
+    try:
+        _fill(sheet, columns, rows)
+        sheet.close()
+    except (OSError, SerialisationError) as error:
+        # openpyxl streams the rows to a temporary file. Generators that it leaves open would fail
+        # again when they are collected, and Python would print that.
+        for stream in sheet._rows, sheet._writer:
+            with suppress(Exception):
+                stream.close()
+        folder = tempfile.gettempdir()
+        raise OSError(f"cannot write a temporary file in {folder} ({error}); is it full?") from None
+    book.save(content)  # a zip archive that fails on the disk would also fail when it is collected
+    file.write(content.getbuffer())
+
+
+def _fill(sheet: Any, columns: Mapping[str, tuple[int, str]], rows: Sequence[Cells]) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(title)
     sheet.freeze_panes = "B2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(rows) + 1}"
     sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
@@ -69,12 +91,11 @@ def write_workbook(
             if isinstance(value, str):
                 cell.data_type = "s"  # never a formula or an error
         sheet.append(cells)
-    book.save(file)
 
 
 def as_written(cell: str) -> str:
     """The text that a cell stands for, also after it was saved in the other kind of file."""
-    cell = _CODE.sub(lambda found: chr(int(found[1], 16)), cell)
+    cell = one_line(_CODE.sub(lambda found: chr(int(found[1], 16)), cell)).strip(" ")
     return cell.removeprefix("'") if _CONVERTIBLE.match(cell) else cell
 
 

@@ -31,12 +31,12 @@ _COLUMNS = {
 }
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _LOCKS = {"~${}": "Excel", ".~lock.{}#": "LibreOffice"}
-# What a spreadsheet leaves of text that it took for a time, a date or a formula.
+# These are the results when a spreadsheet takes text for a time, a date or a formula.
 _CONVERTED = re.compile(
     r"\d\d:\d\d:\d\d(?: [AP]M)?|\d{4}-\d\d-\d\d(?: [\d:]{8})?|\d\d?-[A-Z][a-z]{2}|\d\d/\d\d/\d{2,4}"
     r"|\d+ days?, [\d:]+|#(?:[^\W\d]|/|0)+[?!]|#N/A|Err:\d{3}"
 )
-# Rows whose contexts tell the language and the period. Each has about a dozen words.
+# The language and the period are judged from the contexts of this many rows, of a dozen words each.
 _SAMPLE_ROWS = 200
 _FIGURES = re.compile(r"\d+\t(?:[01](?:[.,]\d+)?)\t.*\[")
 
@@ -52,7 +52,10 @@ class Change(NamedTuple):
 
 
 def is_sheet(source: Source, table: tables.Table) -> bool:
-    """A sheet that has lost its header must not pass for pairs: its suggestions are not gold."""
+    """Whether a table is a correction sheet.
+
+    One that has lost its header is refused, since its suggestions would be read as right forms.
+    """
     if table.header:
         return is_sheet_header(table.names)
     line, first = next((row for row in table.rows if row.cells), tables.Row(0, []))

@@ -35,7 +35,7 @@ class TaggedWord(NamedTuple):
 def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-8") -> Tagged:
     """Read sentences of (word, tag) pairs.
 
-    `column` chooses between CoNLL-U's `upos` and `xpos`. By default it is the first that has tags.
+    `column` chooses between the columns `upos` and `xpos`. By default, the first that has tags.
     """
     source = Source(path, encoding)
     words, column = tagged_words(source, column)
@@ -68,17 +68,17 @@ def tagged_words(source: Source, column: str | None) -> tuple[list[TaggedWord], 
         sentences = enumerate(tagged_sentences(source), 1)
         return [TaggedWord(word, tag, n, n) for n, rows in sentences for word, tag in rows], column
     else:
-        words, expected = list(_table_words(source)), "two columns, word⇥tag"
+        words, expected = list(_table_words(source, column)), "two columns, word⇥tag"
     untagged = [word.line for word in words if not word.tag]
     tables.report_unusable(source, untagged, len(words) - len(untagged), expected)
     return words, column
 
 
-def read_morph_table(path: PathLike, encoding: str = "utf-8") -> dict[str, list[str]]:
+def read_morph_table(path: PathLike) -> dict[str, list[str]]:
     """Read `word⇥tag⇥tag…`. A word may have several rows."""
-    source = Source(path, encoding)
+    source = Source(path, utf8_only=True)
     table: dict[str, list[str]] = {}
-    for line, cells in tables.rows(source):
+    for line, cells in _morph_rows(source):
         if cells and (len(cells) < 2 or not cells[0]):
             raise HistnormError(f"{source.name}:{line}: expected word⇥tag⇥tag…")
         if cells:
@@ -87,8 +87,24 @@ def read_morph_table(path: PathLike, encoding: str = "utf-8") -> dict[str, list[
     return table
 
 
-def _table_words(source: Source) -> Iterator[TaggedWord]:
-    rows = list(tables.rows(source, Column.WORD, Column.TAG))
+def _morph_rows(source: Source) -> Iterator[tables.Row]:
+    """Under a header, tags are in columns such as `tag` and `tag2`, and in those without a name."""
+    table = tables.read(source)
+    if not table.header:
+        return tables.select(source, table, Column.WORD, Column.TAG)
+    word = tables.position(source, table.header, Column.WORD)
+    width = max((len(row.cells) for row in table.rows), default=0)
+    names = table.names + [""] * (width - len(table.names))
+    tags = [
+        at
+        for at, name in enumerate(names)
+        if Column.named(name.rstrip("0123456789")) is Column.TAG or (not name and at > word)
+    ]
+    return tables.pick(table, [word, *tags])
+
+
+def _table_words(source: Source, column: str | None) -> Iterator[TaggedWord]:
+    rows = list(tables.rows(source, Column.WORD, Column.TAG, preferred=column))
     position, sentence = _tag_position([row.cells for row in rows if len(row.cells) > 2]), 0
     for line, cells in rows:
         if not cells:

@@ -9,25 +9,31 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, Source
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+# No token has these in it: the line is two cells with something other than a tab between them.
+_UNDIVIDED_PAIR = re.compile(r" |\w\W*?(?:[;→>]|,(?!\d))")
+_UNDIVIDED_COUNT = re.compile(r"\S*[^\W\d][^\s\d]*[ ;,:]+\d[\d.,]*|\d+ +[^\W\d]\S*")
 
 
-def read_exceptions(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
+def read_exceptions(path: PathLike) -> dict[str, str]:
     """Read a correction sheet, or `original⇥normalised`, where a word alone is to stay as it is."""
-    source, exceptions = Source(path, encoding), {}
+    source, exceptions = Source(path, utf8_only=True), {}
     table = tables.read(source)
     if sheet.is_sheet(source, table):
         return sheet.corrections(source, table)
     for line, cells in tables.select(source, table, Column.WORD, Column.NORM):
-        if len(cells) > 2 or (cells and not cells[0]) or (len(cells) == 1 and " " in cells[0]):
-            raise HistnormError(f"{source.name}:{line}: expected a word, or original⇥normalised")
+        is_undivided = len(cells) == 1 and _UNDIVIDED_PAIR.search(cells[0])
+        if len(cells) > 2 or (cells and not cells[0]) or is_undivided:
+            raise HistnormError(
+                f"{source.name}:{line}: expected a word, or original⇥normalised with a tab between"
+            )
         if cells:
             exceptions[cells[0]] = cells[-1]
     return exceptions
 
 
-def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
+def read_lexicon(path: PathLike) -> dict[str, float]:
     """Read one modern word a line, with or without its frequency in a second column."""
-    source = Source(path, encoding)
+    source = Source(path, utf8_only=True)
     counts: dict[str, float] = defaultdict(float)
     dotted = {}
     for line, cells in tables.rows(source, Column.WORD, Column.COUNT):
@@ -35,10 +41,13 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8") -> dict[str, float]:
             continue
         try:
             word, count = cells if len(cells) > 1 else (cells[0], "1")
-            if not (word and 0 <= float(count) < float("inf")):
+            is_undivided = len(cells) == 1 and _UNDIVIDED_COUNT.fullmatch(word)
+            if is_undivided or not (word and 0 <= float(count) < float("inf")):
                 raise ValueError
         except ValueError:
-            raise HistnormError(f"{source.name}:{line}: expected a word, or word⇥count") from None
+            raise HistnormError(
+                f"{source.name}:{line}: expected a word, or word⇥count with a tab between"
+            ) from None
         counts[word] += float(count)
         if "." in count:
             dotted[line] = count

@@ -44,6 +44,8 @@ class Source:
 
     path: PathLike
     encoding: str = "utf-8"
+    utf8_only: bool = False
+    """True for a file that `--encoding` does not apply to, so that no error suggests it."""
 
     @property
     def name(self) -> str:
@@ -80,7 +82,7 @@ class Source:
                     line += chunk.count("\n", 0, chunk.index("\0"))
                     raise HistnormError(
                         f"{self.name}:{line}: a NUL character, so this is not text; "
-                        "if it was saved as UTF-16, add --encoding utf-16-le"
+                        + self._advice("if it was saved as UTF-16, add --encoding utf-16-le")
                     )
                 line += chunk.count("\n")
                 yield chunk
@@ -88,14 +90,19 @@ class Source:
             line += error.object.count(b"\n", 0, error.start)
             name = self.encoding if error.encoding == "charmap" else error.encoding
             raise HistnormError(
-                f"{self.name}:{line}: not valid {name.upper()}; name its encoding, "
-                "such as --encoding cp1252 if it was saved on Windows"
+                f"{self.name}:{line}: not valid {name.upper()}; "
+                + self._advice(
+                    "name its encoding, such as --encoding cp1252 if it was saved on Windows"
+                )
             ) from None
         except UnicodeError as error:
             raise HistnormError(f"{self.name}:{line}: {error}; check --encoding") from None
 
     def text(self) -> str:
         return "".join(self.chunks())
+
+    def _advice(self, about_encoding: str) -> str:
+        return "save the file as UTF-8" if self.utf8_only else about_encoding
 
     def _codec(self) -> object:
         try:

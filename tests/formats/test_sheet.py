@@ -1,6 +1,8 @@
 import csv
 import datetime
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -159,3 +161,39 @@ def test_rows_beyond_a_workbook_are_left_out_with_a_warning(tmp_path, monkeypatc
     sheet.write(tmp_path / "a.xlsx", changes("abc"))
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active.max_row == 3
     assert "cannot hold all 3 rows" in caplog.text
+
+
+FULL_DISK = """
+import resource, sys
+from pathlib import Path
+from histnorm import HistnormError
+from histnorm.formats import sheet
+
+name, rows, limit = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+try:
+    sheet.write(Path(name), [sheet.Change(f"w{n}", "v", 1, 0.5, "[w]") for n in range(rows)])
+except HistnormError as error:
+    sys.exit(str(error))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize(
+    ("name", "rows", "limit"),
+    [
+        ("a.xlsx", 1, 3000),  # only the workbook is too large
+        ("a.xlsx", 1, 100),  # the temporary file fails as it is closed
+        ("a.xlsx", 2000, 50_000),  # the temporary file fails among the rows
+        ("a.csv", 2000, 100),
+    ],
+)
+def test_a_full_disk_gives_one_line_and_leaves_nothing(tmp_path, name, rows, limit):
+    result = subprocess.run(
+        [sys.executable, "-B", "-c", FULL_DISK, tmp_path / name, str(rows), str(limit)],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert result.stderr.startswith(f"{tmp_path / name}: ") and result.stderr.count("\n") == 1
+    assert not list(tmp_path.iterdir())
