@@ -105,6 +105,8 @@ def pick(table: Table, positions: Sequence[int]) -> Iterator[Row]:
 
 def report_unusable(source: Source, lines: Sequence[int], usable: int, expected: str) -> None:
     """Warn about skipped rows. It is an error if they are the majority, or no row is usable."""
+    if source.suffix == ".xlsx":
+        expected += ", on the first sheet"
     if len(lines) > usable:
         raise HistnormError(f"{source.name}:{lines[0]}: expected {expected}")
     if not usable:

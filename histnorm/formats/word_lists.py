@@ -39,15 +39,15 @@ def read_lexicon(path: PathLike) -> dict[str, float]:
     for line, cells in tables.rows(source, Column.WORD, Column.COUNT):
         if not cells:
             continue
-        try:
-            word, count = cells if len(cells) > 1 else (cells[0], "1")
-            is_undivided = len(cells) == 1 and _UNDIVIDED_COUNT.fullmatch(word)
-            if is_undivided or not (word and 0 <= float(count) < float("inf")):
-                raise ValueError
-        except ValueError:
+        word, count = cells[0], "⇥".join(cells[1:]) or "1"
+        if not word or (len(cells) == 1 and _UNDIVIDED_COUNT.fullmatch(word)):
             raise HistnormError(
                 f"{source.name}:{line}: expected a word, or word⇥count with a tab between"
-            ) from None
+            )
+        if not _is_count(count):
+            raise HistnormError(
+                f"{source.name}:{line}: expected a word and a count such as 1200, not {count!r}"
+            )
         counts[word] += float(count)
         if "." in count:
             dotted[line] = count
@@ -56,3 +56,10 @@ def read_lexicon(path: PathLike) -> dict[str, float]:
         raise HistnormError(f"{source.name}:{line}: write {count} without a thousands separator")
     tables.report_unusable(source, [], len(counts), "one word a line")
     return dict(counts)
+
+
+def _is_count(cell: str) -> bool:
+    try:
+        return 0 <= float(cell) < float("inf")
+    except ValueError:
+        return False

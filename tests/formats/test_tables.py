@@ -99,7 +99,7 @@ def test_empty_rows_end_sentences_and_a_few_bad_rows_are_skipped(write):
         (read_pairs, "a.xlsx", "a\tb\n", "a.xlsx: not a workbook"),
         (read_exceptions, "a.tsv", "a\tb\nhvad vad\n", "a.tsv:2: expected a word"),
         (read_lexicon, "a.csv", "a;7\nb;1.200\n", "a.csv:2: write 1.200 without"),
-        (read_lexicon, "a.tsv", "a\t1\nb\tmany\n", "a.tsv:2: expected a word"),
+        (read_lexicon, "a.tsv", "a\t1\nb\tmany\n", "a.tsv:2: expected a word .* not 'many'"),
     ],
 )
 def test_a_bad_table_is_named_with_its_line(write, read, name, content, message):
