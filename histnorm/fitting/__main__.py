@@ -1,14 +1,22 @@
 """Refit the numbers that ship with histnorm: `python -m histnorm.fitting FOLDER [PART]...`."""
 
 import argparse
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from histnorm.fitting import alternations, profiles, sheet
+from histnorm.fitting import alternations, homographs, profiles, ranker, sheet, verdicts
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
 
-# In the order in which they run: the sheet's weights are fitted on the profiles' suggestions.
-PARTS = {"profiles": profiles.refit, "sheet": sheet.refit, "alternations": alternations.refit}
+# In the order in which they run, since each is fitted on what those before it give.
+PARTS: dict[str, Callable[[Path], Iterable[tuple[Path, str | bytes]]]] = {
+    "verdicts": verdicts.refit,
+    "profiles": profiles.refit,
+    "homographs": homographs.refit,
+    "ranker": ranker.refit,
+    "sheet": sheet.refit,
+    "alternations": alternations.refit,
+}
 
 
 def main() -> None:
@@ -16,7 +24,7 @@ def main() -> None:
         prog="python -m histnorm.fitting",
         description="Refit histnorm's numbers, and replace their files in the package.",
     )
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="has pairs/NAME/train.tsv")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="has the files of corpora.toml")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all if none")
     given = parser.parse_args()
     if unknown := set(given.parts) - PARTS.keys():
@@ -24,8 +32,9 @@ def main() -> None:
     try:
         for part in sorted(set(given.parts) or PARTS, key=list(PARTS).index):
             for path, content in PARTS[part](given.folder):
+                path.parent.mkdir(exist_ok=True)
                 with replacing(path) as file:
-                    file.write(content.encode())
+                    file.write(content.encode() if isinstance(content, str) else content)
                 print(path)
     except HistnormError as error:
         parser.exit(1, f"{error}\n")

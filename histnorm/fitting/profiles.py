@@ -1,73 +1,70 @@
-"""The spelling profiles that are estimated from a corpus. `profiles.toml` lists them."""
+"""The costs of the built-in profiles' edits, estimated with the written ones as their prior."""
 
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import fmean
-from typing import NamedTuple
 
 import regex
 
-from histnorm.formats.pairs import read_pairs
-from histnorm.languages.facts import FOLDER
+from histnorm.fitting.corpora import Origin, origins
+from histnorm.languages.facts import facts_of
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.counting import count_edits, weigh
-from histnorm.normalisers.levenshtein.edits import Profile
-from histnorm.normalisers.levenshtein.estimation import tune
-from histnorm.normalisers.levenshtein.periods import SHORT, gains
-from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.training.preparation import word_pairs
+from histnorm.normalisers.levenshtein.built_in.options import unaccented
+from histnorm.normalisers.levenshtein.estimation import learn_profile
+from histnorm.normalisers.levenshtein.profiles import Period
+from histnorm.strings.symbols import Sequences
+from histnorm.text.folding import plain
 from histnorm.text.guards import is_guarded
+from histnorm.text.pairs import Pairs
 
 _EDITS = 500
-# The per-token penalty is modern + this · (old − modern), where these are the profile's mean gains
-# on the two sides of its corpus. A text must gain more than that for the profile to be chosen.
-_PENALTY_SHARE = 0.1
 # An edit must be seen in this many different words, so that a profile holds no words.
 _LEAST_WORDS = 3
-_WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’⸗=-]+")
-
-
-class ProfileOrigin(NamedTuple):
-    """An entry of `profiles.toml`, which explains the fields."""
-
-    lang: str
-    period: str
-    corpus: str
-    credit: str
-    exclude: str | None = None
-    include: str | None = None
+# The distinct pairs that weigh as much as the written edits. Fewer trusts a single book more.
+_WRITTEN_STRENGTH = 3000
+_WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’]+")
 
 
 def refit(folder: Path) -> Iterator[tuple[Path, str]]:
-    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    for origin in (ProfileOrigin(**entry) for entry in listed["profile"]):
-        yield FOLDER / origin.lang / f"{origin.period}.tsv", estimate(origin, folder)
+    for origin in origins():
+        if origin.estimate:
+            profile = estimate(origin, origin.books(folder)).profile
+            head = [
+                f"# Character statistics estimated from {origin.credit}.",
+                f"prior_strength\t{profile.prior_strength}",
+            ]
+            path = profiles.estimated_path(f"{origin.lang}/{origin.period}")
+            yield path, "\n".join([*head, *profiles.rows(profile.edits), ""])
 
 
-def estimate(origin: ProfileOrigin, folder: Path) -> str:
-    lexicon = builtin_lexicon(origin.lang)
-    pairs = word_pairs(read_pairs(folder / origin.corpus / "train.tsv")).map(str.lower)
-    pairs = pairs.where(lambda old, new: bool(_WORD.fullmatch(old + new)) and not is_guarded(old))
-    weights = weigh(pairs)
-    edits = count_edits(weights, _EDITS, _LEAST_WORDS)
-    if origin.exclude:
-        edits = [edit for edit in edits if origin.exclude not in edit.old]
-    if origin.include:
-        known = {edit[:2] for edit in edits}
-        included = profiles.load(origin.lang, origin.include).edits
-        edits += [edit for edit in included if edit[:2] not in known]
-    profile = tune(Profile(edits), weights, lexicon, rounds=3)
-    speller = Speller(profile, [lexicon])
-    old, modern = (
-        fmean(gains(speller, [word for word in side[::10] if len(word) <= SHORT]))
-        for side in (pairs.originals, pairs.moderns)
-    )
-    penalty = modern + _PENALTY_SHARE * (old - modern)
-    head = [
-        f"# Character statistics estimated from {origin.credit}.",
-        f"token_penalty\t{penalty:.2f}",
-        f"prior_strength\t{len(weights)}",
+def estimate(origin: Origin, books: Sequence[Pairs]) -> Period:
+    written = profiles.written(origin.lang, origin.period)
+    pairs = _respellings(sum(books, Pairs()), origin.lang, written)
+    prior = written.profile._replace(prior_strength=_WRITTEN_STRENGTH * bool(written.profile.edits))
+    profile = learn_profile(pairs, builtin_lexicon(origin.lang), prior, 3, _EDITS, _LEAST_WORDS)
+    profile = profile._replace(prior_strength=len(set(pairs)))
+    return written._replace(profile=profile, is_estimated=True)
+
+
+def _respellings(pairs: Pairs, lang: str, written: Period) -> Pairs:
+    """The pairs that edits should explain: not the listed words, nor changes of one word to another.
+
+    Editions with `daß` get today's `ss`.
+    """
+    pairs, lexicon = pairs.map(str.lower), builtin_lexicon(lang)
+    words = list({plain(word) for word in pairs.originals + pairs.moderns})
+    listings = lexicon.look_up(Sequences.of(words))[1].tolist()
+    modern = {word for word, listing in zip(words, listings) if listing}
+    pairs.moderns = [
+        new if plain(new) in modern else new.replace("ß", "ss") for new in pairs.moderns
     ]
-    return "\n".join([*head, *profiles.rows(profile.edits), ""])
+    pairs.originals = facts_of(lang).without_abolished(pairs.originals)
+    bare = dict(zip(words, unaccented(words)))
+
+    def is_respelling(old: str, new: str) -> bool:
+        is_other_word = plain(old) in modern and bare.get(plain(old)) != bare.get(new)
+        is_word = _WORD.fullmatch(old + new) and not is_guarded(old) and new == plain(new)
+        return bool(is_word) and not is_other_word and plain(old) not in written.words
+
+    usable = {pair for pair in set(pairs) if is_respelling(*pair)}
+    return pairs.where(lambda *pair: pair in usable)

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histnorm.languages import word_lists
-from histnorm.languages.facts import facts_of
+from histnorm.languages.word_lists import LATIN
+from histnorm.strings.segmentation import segment
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import MISSING, Trie
 from histnorm.support.arrays import Floats, Ints
@@ -20,7 +21,7 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.folding import fold
 
-LATIN, LOW_GERMAN = "la", "gml"
+LOW_GERMAN = "gml"
 CODES = (*word_lists.LANGUAGES, LATIN, LOW_GERMAN)
 """The columns of `WordTable.costs`. The last two are there not to be taken for a neighbour."""
 
@@ -36,6 +37,10 @@ _LEAD, _LEAD_PER_WORD = 3.0, 0.15
 # Modern prose costs under `_FAIR_COST` a word. A text that fits worse may be a related language,
 # and needs `_SUSPICION` more lead for each nat, up to `_HIGHEST_COST`.
 _FAIR_COST, _SUSPICION, _HIGHEST_COST = 9.5, 0.4, 13.0
+
+# A passage in another language must gain `_HOME_BONUS` nats on each word of at most `_SHORT`
+# letters, since old spelling can look like a neighbour's, and `_SWITCH_COST` at each of its ends.
+_SHORT, _HOME_BONUS, _SWITCH_COST = 5, 1.5, 50.0
 
 _ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
 _SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
@@ -61,36 +66,57 @@ class WordTable(NamedTuple):
 
 
 def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
-    """The language of the words, or None if it is unclear or has no lexicon."""
-    totals = dict(zip(CODES, language_costs(sample).tolist()))
+    """The language of the words, or else of most of them. None if it is unclear or has no lexicon."""
+    costs = word_costs(sample)
+    if (found := _clearly(costs, among)) or not sample:
+        return found
+    labels = segment(costs, np.arange(len(costs)), _SWITCH_COST, int(costs.sum(0).argmin()))
+    return _clearly(costs[labels == np.bincount(labels).argmax()], among)
+
+
+def language_labels(types: Sequence[str], type_ids: Ints, lang: str | None) -> Ints:
+    """Each token's position in `CODES`, in a text that is mostly in `lang`.
+
+    Only short words are asked, and only long passages are found. If `lang` is None, all are 0.
+    """
+    if not lang:
+        return np.zeros(len(type_ids), int)
+    asked = [at for at, word in enumerate(types) if len(word) <= _SHORT and word.isalpha()]
+    costs, rows = np.zeros((len(asked) + 1, len(CODES))), np.zeros(len(types), int)
+    costs[1:], rows[asked] = word_costs([types[at] for at in asked]), 1 + np.arange(len(asked))
+    costs[1:, CODES.index(lang)] -= _HOME_BONUS
+    costs[1:, CODES.index(LOW_GERMAN)] = UNKNOWN_COST  # too like old Dutch and High German
+    return segment(costs, rows[type_ids], _SWITCH_COST, CODES.index(lang))
+
+
+def _clearly(costs: Floats, among: Sequence[str]) -> str | None:
+    totals, words = dict(zip(CODES, costs.sum(0, float).tolist())), len(costs)
     best, *others = sorted(among, key=totals.__getitem__)
     cost = totals[best]
     lead = min(map(totals.__getitem__, (*others, LATIN, LOW_GERMAN))) - cost
-    needed = _LEAD_PER_WORD * len(sample) + _SUSPICION * max(0, cost - _FAIR_COST * len(sample))
-    clear = lead >= max(_LEAD, needed) and cost <= _HIGHEST_COST * len(sample)
-    return best if clear else None
+    needed = _LEAD_PER_WORD * words + _SUSPICION * max(0, cost - _FAIR_COST * words)
+    return best if lead >= max(_LEAD, needed) and cost <= _HIGHEST_COST * words else None
 
 
 def choices(listed: str) -> list[str]:
     """The built-in languages of a list such as `de,fr`."""
     codes = {}
     for lang in map(str.strip, listed.split(",")):
-        if not (code := word_lists.builtin_code(lang)):
+        if (code := word_lists.builtin_code(lang)) not in word_lists.LANGUAGES:
             known = ", ".join(word_lists.LANGUAGES)
             raise HistnormError(f"cannot detect the language {lang!r}; choose from {known}")
         codes[code] = lang
     return list(codes)
 
 
-def language_costs(sample: Sequence[str]) -> Floats:
-    costs = np.frombuffer(b"".join(_cost_rows()(sample)), np.float32).reshape(-1, len(CODES))
-    totals: Floats = np.ones(len(costs)) @ costs
-    return totals
+def word_costs(words: Sequence[str]) -> Floats:
+    """What each word costs in each of `CODES`, as it is or respelt."""
+    return np.frombuffer(bytearray().join(_cost_rows()(words)), np.float32).reshape(-1, len(CODES))
 
 
 @functools.cache
 def _cost_rows() -> Memo[bytes]:
-    """What each word costs in each language, as it is or respelt. Rare words share one row."""
+    """The rows of `word_costs`. Rare words share one."""
     table, unknown = word_table(), np.full(len(CODES), UNKNOWN_COST, np.float32).tobytes()
 
     def rows(tokens: list[str]) -> list[bytes]:
@@ -104,7 +130,7 @@ def _cost_rows() -> Memo[bytes]:
 
 @functools.cache
 def word_table() -> WordTable:
-    return word_lists.cached("languages", WordTable, _build)
+    return word_lists.cached("languages", WordTable, _build, LATIN, LOW_GERMAN)
 
 
 def _skeleton(text: str) -> str:
@@ -131,9 +157,8 @@ def _build() -> WordTable:
 
 def _probabilities(code: str) -> dict[str, float]:
     """A language's words, the likeliest first."""
+    listed = dict(islice(word_lists.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
     if code in word_lists.LANGUAGES:
-        return dict(islice(word_lists.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
-    function_words = facts_of(code).function_words.split()  # taken to follow Zipf's law
-    listed = {word: 0.12 / (rank + 3) for rank, word in enumerate(function_words)}
+        return listed
     forms = (form for form in word_lists.lemmas(code) if 3 < len(form) < 11 and form.isascii())
     return listed | dict.fromkeys(forms, exp(-_UNCOUNTED_FORM_COST)) | listed

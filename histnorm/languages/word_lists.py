@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from histnorm.languages import facts
+from histnorm.languages import facts, vetting
 from histnorm.models import store
 from histnorm.models.records import Record, rebuild
 from histnorm.support.errors import HistnormError
@@ -22,6 +22,9 @@ LANGUAGES = (
 ).split()
 """wordfreq's languages with an alphabet."""
 
+LATIN = "la"
+"""It has no frequency list, and is used only when it is asked for."""
+
 CREDIT = (
     "wordfreq by Robyn Speer (data CC BY-SA 4.0) and simplemma by Adrien Barbaresi "
     "(data under its sources' open licences)"
@@ -33,17 +36,20 @@ _SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"}
 
 def builtin_code(lang: str | None) -> str | None:
     """The built-in language that a code such as `sv`, `SV`, `swe` or `sv-FI` stands for."""
-    if lang is None or lang in LANGUAGES:
+    if lang is None or lang in (*LANGUAGES, LATIN):
         return lang
     import langcodes
 
     code = langcodes.standardize_tag(lang).partition("-")[0] if langcodes.tag_is_valid(lang) else ""
     code = _ALIASES.get(code, code)
-    return code if code in LANGUAGES else None
+    return code if code in (*LANGUAGES, LATIN) else None
 
 
 def frequencies(lang: str, wordlist: str = "best") -> dict[str, float]:
     """Case-folded words with their probabilities, the likeliest first."""
+    if lang not in LANGUAGES:  # its function words are taken to follow Zipf's law
+        ranked = dict.fromkeys(facts.facts_of(lang).function_words.split())
+        return {word: 0.12 / (rank + 3) for rank, word in enumerate(ranked)}
     import wordfreq
 
     bands = wordfreq.get_frequency_list(lang, wordlist)
@@ -60,12 +66,13 @@ def lemmas(lang: str) -> Mapping[str, str]:
         return {}
 
 
-def cached(name: str, kind: type[Record], build: Callable[[], Record]) -> Record:
-    """What `build` returns, kept on disk until the word lists or their readers change."""
+def cached(name: str, kind: type[Record], build: Callable[[], Record], *langs: str) -> Record:
+    """What `build` returns, kept on disk until its code, or the data of the `langs`, changes."""
     code = fingerprint(Path(build.__code__.co_filename))
     stamp = hashlib.sha256(f"{code} {version('wordfreq')} {version('simplemma')}".encode())
-    for data in sorted(facts.FOLDER.glob("*/language.toml")):
-        stamp.update(data.read_bytes())
+    for lang in langs:
+        for data in filter(Path.is_file, [facts.path_of(lang), vetting.path_of(lang)]):
+            stamp.update(data.read_bytes())
     path = cache_folder() / "lexicons" / f"{name}-{stamp.hexdigest()[:12]}"
     with suppress(HistnormError), store.reading(path):
         return rebuild(kind, store.read_state(path)["content"])

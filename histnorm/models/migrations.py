@@ -54,7 +54,7 @@ def manifest_from_1(manifest: Saved) -> Saved:
 def state_from_1(manifest: Saved, state: Saved) -> Saved:
     state, method = _with_renamed_fields(state), manifest.get("method")
     if method == "lev" and not state["speller"]:
-        return {"user_words": state["user_words"]}
+        return {"user_words": state["user_words"], "profiles": {}}
     if state.keys() >= _FROM_PAIRS:  # a built-in backend, or a plugin on `TrainedNormaliser`
         state["casing"] = _casing(**state["casing"])
         if method in ("lev", "smt", "ensemble"):

@@ -1,6 +1,6 @@
 """The interface of every normaliser, and the way from a token to its form.
 
-1. `adapt` judges the document, and gives its `Variety`.
+1. `adapt` judges the document, and gives its `Variety`. `passages` may find others within it.
 2. `candidates` gives each distinct word its forms. A backend takes them from its candidate sources,
    and `sources.readings.WordReader` adds the guards, the capitals and the cache.
 3. The stages reweigh each token's candidates, in the order that `stages_for` lists.
@@ -10,20 +10,27 @@
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Literal, Protocol, Self
 
+import numpy as np
+
+from histnorm.languages.facts import facts_of
+from histnorm.languages.word_lists import builtin_code
 from histnorm.models.base import Model
 from histnorm.models.store import State
 from histnorm.normalisers.sources.readings import WordReader
 from histnorm.normalisers.stages import Stage
+from histnorm.normalisers.stages.abbreviations import Abbreviations
 from histnorm.normalisers.stages.capitals import OpeningCapitals
 from histnorm.normalisers.stages.foreign import ForeignPassages
+from histnorm.normalisers.stages.inflections import Inflections
 from histnorm.normalisers.stages.joins import Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
 from histnorm.normalisers.stages.threshold import Threshold
+from histnorm.normalisers.stages.titles import Titles
 from histnorm.normalisers.training.knowledge import PairKnowledge
-from histnorm.normalisers.variety import Spelling, Variety
+from histnorm.normalisers.variety import Passages, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
@@ -47,6 +54,8 @@ class Normaliser(Model):
     kind = "normaliser"
     learns_from: ClassVar[str] = "pairs"
     """What `fit` takes: `pairs`, or raw `text` as sentences of words."""
+    inflections = False
+    """Whether old inflections are modernised too. It is a setting of `lev`."""
     setting_checks: ClassVar[Mapping[str, checks.Check]] = {
         "exceptions": forms_by_word,
         "min_confidence": checks.number(0, 1),
@@ -68,14 +77,20 @@ class Normaliser(Model):
     # From a token to its form
 
     def annotate(self, batch: Batch, variety: Variety) -> None:
-        """Set the batch's readings."""
+        """Set the readings of a batch, which is from a document of this variety."""
+        readings = np.empty(len(batch), object)
+        for own, tokens in self.passages(batch, variety).items() if batch else ():
+            readings[tokens] = np.fromiter(self._weighed(batch.take(tokens), own), object)
+        batch.readings = readings.tolist()
+
+    def _weighed(self, batch: Batch, variety: Variety) -> list[Reading]:
         by_type = self.read(batch.types, variety)
         readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
         if variety not in self._stages:
             self._stages[variety] = self.stages_for(variety)
-        for stage in self._stages[variety] if readings else ():
+        for stage in self._stages[variety]:
             stage(batch, readings)
-        batch.readings = readings
+        return readings
 
     def read(self, words: Sequence[str], variety: Variety) -> list[Reading]:
         """The readings of words out of context."""
@@ -87,19 +102,21 @@ class Normaliser(Model):
     def stages_for(self, variety: Variety) -> list[Stage]:
         """The stages in the order in which they run, so a later one overrules an earlier one."""
         learnt, lexicons = self.from_pairs, self.lexicons_for(variety.lang)
-        for_old_spelling: list[Stage | None] = [
-            partial(self._choose_in, variety),
-            Names(lexicons[0], self.knows) if lexicons and learnt.protects_names else None,
-            ForeignPassages.of(variety.lang, lexicons, partial(self.read, variety=variety)),
-            Joins(learnt.joins) if learnt.joins else None,
-            OpeningCapitals() if learnt.casing.changes_case else None,
-        ]
-        for_any_text: list[Stage | None] = [
-            Threshold(self.min_confidence) if self.min_confidence else None,
+        facts, read = facts_of(builtin_code(variety.lang)), partial(self.read, variety=variety)
+        is_old, is_built_in = variety.spelling is Spelling.OLD, bool(variety.period and lexicons)
+        stages: list[Stage | Literal[False] | None] = [
+            is_old and partial(self._choose_in, variety),
+            self.inflections and Inflections.of(facts, lexicons),
+            is_old and learnt.protects_names and Names.of(learnt.dictionary, self.knows),
+            is_built_in and Titles(facts, lexicons[0]),
+            is_built_in and Abbreviations(facts),
+            is_old and ForeignPassages.of(variety.lang, lexicons, read),
+            is_old and bool(learnt.joins) and Joins(learnt.joins),
+            is_old and learnt.casing.changes_case and OpeningCapitals(),
+            self.min_confidence > 0 and Threshold(self.min_confidence),
             Overrides(self.exceptions, learnt.corrections),
         ]
-        is_old = variety.spelling is Spelling.OLD
-        return list(filter(None, for_old_spelling + for_any_text if is_old else for_any_text))
+        return [stage for stage in stages if stage]
 
     # What a backend overrides
 
@@ -110,6 +127,10 @@ class Normaliser(Model):
         """Judge a document from a sample of its words. This may run in another process than the
         other steps, so all that they need of it must be in the variety."""
         return Variety(self.lang)
+
+    def passages(self, batch: Batch, variety: Variety) -> Passages:
+        """Tell apart the varieties within a batch, which is from a document of this variety."""
+        return {variety: np.arange(len(batch))}
 
     @abstractmethod
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:

@@ -1,7 +1,9 @@
-"""What is known of a whole document before its words are read."""
+"""What is known of a document, or of a passage, before its words are read."""
 
 from enum import StrEnum
 from typing import NamedTuple
+
+from histnorm.support.arrays import Ints
 
 
 class Spelling(StrEnum):
@@ -20,6 +22,9 @@ class Variety(NamedTuple):
     """The spelling profile, if one is used."""
     spelling: Spelling = Spelling.OLD
 
+
+Passages = dict[Variety, Ints]
+"""The tokens of a batch that are in each variety."""
 
 AS_MODERN, AS_TRAINED = "modern", "trained"
 """The setting `period` takes these too. They name no period, but decide a document's `Spelling`."""

@@ -61,6 +61,19 @@ class Batch:
         rows = list(sentences)
         return Batch(list(chain.from_iterable(rows)), list(accumulate(map(len, rows))))
 
+    def take(self, tokens: Ints) -> "Batch":
+        """Some of the tokens, in order. There is a break wherever others were left out."""
+        if len(tokens) == len(self):
+            return self
+        chosen = tokens.tolist()
+        breaks = np.isin(tokens, self.breaks) | (np.diff(tokens, prepend=-1) > 1)
+        return Batch(
+            list(map(self.words.__getitem__, chosen)),
+            np.flatnonzero(breaks).tolist(),
+            self.gaps and [*map(self.gaps.__getitem__, chosen), self.gaps[chosen[-1] + 1]],
+            given={at: self.given[index] for at, index in enumerate(chosen) if index in self.given},
+        )
+
     def __len__(self) -> int:
         return len(self.words)
 

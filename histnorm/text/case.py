@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import regex
 
-_PART = regex.compile(r"([-'’ ])")
+_PART = regex.compile(r"([-'’: ])")
 
 
 class Shape(StrEnum):

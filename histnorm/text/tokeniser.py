@@ -24,7 +24,7 @@ _WORD = (
     rf"(?:(?=[^ ])(?:(?:{_DIVISION}(?=[\p{{L}}\p{{Co}}])|{_JOINER}|\u00ad)?{_LETTERS}"
     rf"|(?!\[\d){_BRACKETED}))*+"
 )
-_URL = r"(?<=\b(?:https?|ftp))://[^\s<>\"]*[\w/]"
+_URL = r"(?:(?<=\b(?:https?|ftp)):/|(?<=\w\.[a-z]{2,4}))/[^\s<>\"]*[\w/]"
 _ELISION = rf"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ\[⟨{PLACEHOLDER}])"
 _DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
 # Most tokens are of this kind. Trying it first changes nothing but the speed.

@@ -7,9 +7,9 @@ import numpy as np
 
 from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.hands import Hands
-from histnorm.normalisers.ensemble.reranker import PRIOR, Features
 from histnorm.normalisers.ensemble.slots import Choices
 from histnorm.normalisers.ensemble.word_models import WordModel
+from histnorm.normalisers.sources.reranker import PRIOR, Features
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.support.arrays import Floats, finite, require
 from histnorm.text.batch import Candidate

@@ -16,8 +16,8 @@ from histnorm.normalisers.ensemble.sources import BUILT_IN, PluginSource, Source
 from histnorm.normalisers.ensemble.stage import ContextReranking
 from histnorm.normalisers.ensemble.training import Fold, Rerankers, train
 from histnorm.normalisers.levenshtein import profiles
+from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.estimation import learn_profile
-from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model, restored_kenlm

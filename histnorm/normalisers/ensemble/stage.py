@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from histnorm.normalisers.ensemble.context import Context, user_costs
-from histnorm.normalisers.ensemble.reranker import Reranker
 from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, SLOT, Choices, slots_of
 from histnorm.normalisers.sources.memory import Memory
 from histnorm.normalisers.sources.ranking import rank
+from histnorm.normalisers.sources.reranker import Reranker
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading

@@ -10,12 +10,12 @@ from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.context import Context, user_costs
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.pool import Pool
-from histnorm.normalisers.ensemble.reranker import Examples, Reranker
 from histnorm.normalisers.ensemble.slots import Choices, shortlist, slots_of
 from histnorm.normalisers.ensemble.sources import Sources
 from histnorm.normalisers.ensemble.word_models import WordModel
 from histnorm.normalisers.smt.tuning import Split
 from histnorm.normalisers.sources.memory import Memory
+from histnorm.normalisers.sources.reranker import Examples, Reranker
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats

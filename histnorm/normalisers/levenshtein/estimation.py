@@ -25,13 +25,20 @@ _TUNING_WORDS = 8000
 _TUNING_LIMITS = Limits(width=8, margin=6.0, states=1500, heuristic_weight=1.5)
 
 
-def learn_profile(pairs: Pairs, lexicon: Lexicon, built_in: Profile, rounds: int = 2) -> Profile:
+def learn_profile(
+    pairs: Pairs,
+    lexicon: Lexicon,
+    built_in: Profile,
+    rounds: int = 2,
+    most_edits: int = _MOST_EDITS,
+    least_words: int = 1,
+) -> Profile:
     """The edits that the pairs show, leaning on a built-in profile as far as the pairs are few."""
     weights = weigh(pairs, _TOKEN_POWER)
     share = len(weights) / (len(weights) + built_in.prior_strength)
     known = {edit._replace(cost=0): edit.cost for edit in built_in.edits}
     costs = {key: cost - log(1 - share) for key, cost in known.items()}
-    for edit in count_edits(weights, _MOST_EDITS):
+    for edit in count_edits(weights, most_edits, least_words):
         key = edit._replace(cost=0)
         blend = share * edit.cost + (1 - share) * known.get(key, np.inf)
         costs[key] = blend if key in known else edit.cost - log(share)

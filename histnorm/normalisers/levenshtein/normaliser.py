@@ -4,27 +4,28 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from histnorm.languages import word_lists
-from histnorm.languages.detection import choices, detect
+from histnorm.languages.facts import facts_of
+from histnorm.languages.word_lists import builtin_code
 from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.levenshtein import pettersson, profiles
+from histnorm.normalisers.levenshtein.built_in.passages import Judge
+from histnorm.normalisers.levenshtein.built_in.periods import Periods
+from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.estimation import learn_profile
-from histnorm.normalisers.levenshtein.inflections import Inflections
-from histnorm.normalisers.levenshtein.periods import Periods
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.sources import CandidateSource
 from histnorm.normalisers.sources.readings import letter_shapes
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.training.learning import learn_shared
-from histnorm.normalisers.training.lexicons import WordList, general_lexicons, word_counts
+from histnorm.normalisers.training.lexicons import WordList, word_counts
 from histnorm.normalisers.training.preparation import word_pairs
-from histnorm.normalisers.variety import Spelling, Variety
+from histnorm.normalisers.variety import Passages, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support import checks
-from histnorm.support.errors import HistnormError, UnclearLanguageError
-from histnorm.text.batch import Candidate
+from histnorm.support.errors import HistnormError
+from histnorm.support.files import Source
+from histnorm.text.batch import Batch, Candidate, Reading
 
 
 class LevenshteinNormaliser(Normaliser):
@@ -56,6 +57,7 @@ class LevenshteinNormaliser(Normaliser):
         self.period, self.lexicon = profiles.period_of(lang, period), lexicon
         self.inflections, self.paper = inflections, paper
         self._speller: Speller | None = None
+        self._profile_texts: dict[str, str] = {}
 
     def fit(
         self, pairs: Iterable[tuple[str, str]], dev: Iterable[tuple[str, str]] | None = None
@@ -74,22 +76,31 @@ class LevenshteinNormaliser(Normaliser):
     def adapt(self, sample: Sequence[str]) -> Variety:
         if self._speller:
             variety = self.from_pairs.judge(sample, self.lang, self.period)
-        elif sample or self.lang:
-            variety = self._periods_of(self._language(sample)).judge(sample, self.period)
         else:
-            return Variety(spelling=Spelling.MODERN)
-        if self.inflections:
-            Inflections.of(variety.lang)  # a language that has none is refused before any output
+            variety = self._judge.document(sample)
+        if (
+            self.inflections
+            and variety.lang
+            and not facts_of(builtin_code(variety.lang)).inflections
+        ):
+            raise HistnormError("--inflections knows only Swedish")
         return variety
 
+    def passages(self, batch: Batch, variety: Variety) -> Passages:
+        return (super() if self._speller else self._judge).passages(batch, variety)
+
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
-        found = self.from_pairs.candidates(self._source(variety), words, variety)
-        if self.inflections and (lexicons := self.lexicons_for(variety.lang)):
-            return Inflections.of(variety.lang).modernise(words, found, lexicons[0])
-        return found
+        if self._speller:
+            source = self.from_pairs.memory.or_else(self._speller.candidates)
+            return self.from_pairs.candidates(source, words, variety)
+        return self._ranking(variety).candidates(words) if variety.period else letter_shapes(words)
+
+    def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
+        if not self._speller:
+            self._ranking(variety)(batch, readings)
 
     def lexicons_for(self, lang: str | None) -> Sequence[Lexicon]:
-        return super().lexicons_for(lang) or self._periods_of(lang).lexicons
+        return super().lexicons_for(lang) or self._judge.periods(lang).lexicons
 
     def settings(self) -> State:
         own = {"period": self.period, "inflections": self.inflections, "paper": self.paper}
@@ -97,45 +108,30 @@ class LevenshteinNormaliser(Normaliser):
 
     def state(self) -> State:
         if not self._speller:
-            return {"user_words": self.lexicon or {}}
+            return {"user_words": self.lexicon or {}, "profiles": self._own_profiles()}
         return self.from_pairs.state() | {"speller": self._speller.state()}
 
     def restore(self, state: State) -> None:
         if "speller" in state:
             self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
             self._speller = Speller.restore(state["speller"], self.lexicons_for(self.lang))
-        elif self.lexicon is None:
+            return
+        self._profile_texts = rebuild(dict[str, str], state["profiles"])
+        if self.lexicon is None:
             self.lexicon = rebuild(dict[str, float], state["user_words"]) or None
 
-    def _source(self, variety: Variety) -> CandidateSource:
-        if self._speller:
-            return self.from_pairs.memory.or_else(self._speller.candidates)
-        if variety.period:
-            return self._periods_of(variety.lang).speller(variety.period).candidates
-        return letter_shapes
+    def _own_profiles(self) -> dict[str, str]:
+        """The text of a user's profile by its path. It is read once, and a saved model keeps it."""
+        if not (self.period and profiles.is_file(self.period)):
+            return {}
+        if self.period not in self._profile_texts:
+            self._profile_texts = {self.period: Source(self.period).text()}
+        return self._profile_texts
 
-    def _language(self, sample: Sequence[str]) -> str | None:
-        if self.lang and "," in self.lang:
-            among = choices(self.lang)
-            lang = detect(sample, among)
-            if lang and detect(sample) in (lang, None):  # Spanish is nearer to fr than to de
-                return lang
-            raise UnclearLanguageError(f"cannot tell which of {', '.join(among)} the language is")
-        lang = self.lang or detect(sample)
-        if self.lexicons_for(lang):
-            return lang
-        if lang:
-            raise HistnormError(
-                f"no built-in lexicon for the language {lang!r}; give one with --lexicon, "
-                f"or choose from {', '.join(word_lists.LANGUAGES)}"
-            )
-        raise UnclearLanguageError("cannot tell the language; name it with --lang")
-
-    def _periods_of(self, lang: str | None) -> Periods:
-        if lang not in self._periods:
-            self._periods[lang] = Periods(lang, [*general_lexicons(lang, self.lexicon).values()])
-        return self._periods[lang]
+    def _ranking(self, variety: Variety) -> Ranking:
+        return self._judge.periods(variety.lang).ranking(str(variety.period))
 
     @cached_property
-    def _periods(self) -> dict[str | None, Periods]:
-        return {}
+    def _judge(self) -> Judge:
+        given = {path: profiles.parse(path, text) for path, text in self._own_profiles().items()}
+        return Judge(self.lang, self.period, self.lexicon, given)

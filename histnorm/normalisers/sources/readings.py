@@ -6,13 +6,14 @@ from numbers import Real
 from operator import itemgetter
 from typing import Any
 
+from histnorm.languages.facts import LanguageFacts
 from histnorm.normalisers.sources import CandidateSource
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Candidate, Reading
 from histnorm.text.case import copy_case
-from histnorm.text.folding import bare, compose, fold
+from histnorm.text.folding import bare, compose, plain
 from histnorm.text.guards import is_guarded
 
 
@@ -46,9 +47,16 @@ class WordReader:
         return answers if _are_candidates(answers) else [_converted(name, each) for each in answers]
 
 
-def letter_shapes(words: Sequence[str]) -> list[list[Candidate]]:
-    """The source for modern text, which changes only letters such as `ſ`."""
-    return [[Candidate(fold(word))] for word in words]
+def letter_shapes(
+    words: Sequence[str], facts: LanguageFacts | None = None
+) -> list[list[Candidate]]:
+    """The source that changes only letters such as `ſ`, and those that a language has abolished."""
+    lowered = [word.lower() for word in words]
+    spelt = facts.without_abolished(lowered) if facts else lowered
+    return [
+        [Candidate(plain(word if new == old else new))]
+        for word, old, new in zip(words, lowered, spelt)
+    ]
 
 
 def restore_case(token: str, word: str, candidates: Sequence[Candidate] | None) -> Reading:

@@ -1,8 +1,9 @@
-"""Names, which keep their spelling."""
+"""Names that a trained model would respell."""
 
 from collections import Counter
 from collections.abc import Callable
 from itertools import compress
+from typing import Self
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class Names:
         self._has_capital_nouns = np.exp(-capitalised).sum() > _NOUN_SHARE
         self._is_name = Memo(self._listed_as_names)
         self._listings = Memo(self._look_up)
+
+    @classmethod
+    def of(cls, lexicon: Lexicon | None, knows: Callable[[str], bool]) -> Self | None:
+        return cls(lexicon, knows) if lexicon else None
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
         changed = [

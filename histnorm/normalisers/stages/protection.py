@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from histnorm.normalisers.sources.readings import restore_case
+from histnorm.languages.facts import LanguageFacts
+from histnorm.normalisers.sources.readings import letter_shapes, restore_case
 from histnorm.normalisers.stages import prefer
-from histnorm.text.batch import Batch, Candidate, Reading
+from histnorm.text.batch import Batch, Reading
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import is_guarded
 
@@ -12,10 +13,15 @@ from histnorm.text.guards import is_guarded
 _CONFIDENCE = 0.8
 
 
-def protect(batch: Batch, readings: list[Reading], tokens: Iterable[int]) -> None:
+def protect(
+    batch: Batch, readings: list[Reading], tokens: Iterable[int], own: LanguageFacts | None = None
+) -> None:
+    """A word of the text's `own` language also loses abolished letters, and may swap `u` for `v`."""
     for index in tokens:
-        token = batch.words[index]
-        if readings[index][0].form != token and not is_guarded(word := compose(token.strip())):
-            (kept,) = restore_case(token, word, [Candidate(fold(word))])
-            if kept.form != readings[index][0].form:
-                readings[index] = prefer(kept.form, readings[index], _CONFIDENCE)
+        token, form = batch.words[index], readings[index][0].form
+        if form == token or is_guarded(word := compose(token.strip())):
+            continue
+        (kept,) = restore_case(token, word, letter_shapes([word], own)[0])
+        is_reshaped = own and own.letter_key(fold(form)) == own.letter_key(fold(kept.form))
+        if kept.form != form and not is_reshaped:
+            readings[index] = prefer(kept.form, readings[index], _CONFIDENCE)

@@ -8,7 +8,7 @@ from histnorm import Candidate, EnsembleNormaliser, HistnormError, Normaliser, P
 from histnorm.evaluation.calibration import expected_calibration_error
 from histnorm.models import registry, store
 from histnorm.normalisers.ensemble.hands import Hands
-from histnorm.normalisers.ensemble.reranker import PRIOR, Examples, Reranker
+from histnorm.normalisers.sources.reranker import PRIOR, Examples, Reranker
 from histnorm.text.pairs import Pairs
 
 

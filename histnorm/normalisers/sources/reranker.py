@@ -62,7 +62,9 @@ class Reranker(NamedTuple):
         require(finite(self.biases, units), finite(self.output, units))
 
     @classmethod
-    def train(cls, examples: Examples, seed: int) -> Self:
+    def train(
+        cls, examples: Examples, seed: int, units: int = _HIDDEN, most_steps: int = _MOST_STEPS
+    ) -> Self:
         """By Adam, with a rate that falls to nothing."""
         rng, (sizes, columns, gold) = np.random.default_rng(seed), examples
         features, prior = _matrix(columns, columns), columns[PRIOR].astype(np.float32)
@@ -77,13 +79,13 @@ class Reranker(NamedTuple):
         inputs = ((features - mean) / spread).astype(np.float32)
         rows = Sequences(np.arange(len(gold)), offsets_of(sizes))
         weights = [
-            rng.normal(0, width**-0.5, (width, _HIDDEN)),
-            np.zeros(_HIDDEN),
-            np.zeros(_HIDDEN),
+            rng.normal(0, width**-0.5, (width, units)),
+            np.zeros(units),
+            np.zeros(units),
         ]
         weights = [part.astype(np.float32) for part in weights]
         moments = [(np.zeros_like(part), np.zeros_like(part)) for part in weights]
-        steps = min(_MOST_STEPS, _EPOCHS * len(useful) // _LISTS_PER_STEP)
+        steps = min(most_steps, _EPOCHS * len(useful) // _LISTS_PER_STEP)
         for step in range(1, steps + 1):
             lists = rng.choice(useful, _LISTS_PER_STEP)
             batch = rows.take(lists)

@@ -1,0 +1,154 @@
+"""The untrained normaliser's ranker: one for all languages, fitted as if each book were unseen.
+
+A book's options come from edits that were estimated without it. The probabilities are calibrated
+on rankers that have not seen its language.
+"""
+
+import json
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from histnorm.fitting.corpora import Origin, origins
+from histnorm.fitting.profiles import estimate
+from histnorm.languages.lexicons import builtin_lexicon
+from histnorm.normalisers.levenshtein import profiles
+from histnorm.normalisers.levenshtein.built_in.options import Role
+from histnorm.normalisers.levenshtein.built_in.periods import Periods
+from histnorm.normalisers.levenshtein.built_in.ranking import WEIGHTS, Ranking
+from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
+from histnorm.normalisers.sources.ranking import shares
+from histnorm.normalisers.sources.reranker import Examples, Reranker
+from histnorm.strings.symbols import Sequences, offsets_of
+from histnorm.text.batch import Batch
+from histnorm.text.folding import fold
+from histnorm.text.pairs import Pairs
+
+_UNITS, _STEPS = 96, 40_000
+# The passages that are cut from a book: their length in tokens, and how many.
+_PASSAGES = {40_000: 1, 8000: 2, 1500: 5, 200: 20, 20: 80}
+# The shares of a passage's old spellings that are left in it, one of which is drawn at random.
+_AGES = 1, 1, 1, 1, 1, 0.5, 0.15, 0
+# Lists for each unit of a period's weight.
+_LISTS = 30_000
+_LANGUAGE_FOLDS = 3
+
+# Editors disagree on these.
+_IGNORED = str.maketrans({"ß": "ss", "’": "'", "æ": "ae", "œ": "oe", "-": None, " ": None})
+
+
+def refit(folder: Path) -> Iterator[tuple[Path, str]]:
+    observed = [(origin.lang, observe(origin, folder)) for origin in origins()]
+    yield WEIGHTS, dumps(calibrated(observed))
+
+
+def calibrated(observed: Sequence[tuple[str, Examples]]) -> tuple[Reranker, float]:
+    """Temperature scaling, with the temperature that suits languages that were held out."""
+    from scipy.optimize import minimize_scalar
+
+    langs, judged = sorted({lang for lang, _ in observed}), []
+    for held_out in (langs[first::_LANGUAGE_FOLDS] for first in range(_LANGUAGE_FOLDS)):
+        ranker = train([each for lang, each in observed if lang not in held_out])
+        unseen = Examples.join([each for lang, each in observed if lang in held_out])
+        judged.append(unseen._replace(features={"cost": ranker.costs(unseen.features)}))
+    sizes, costs, gold = unseen = Examples.join(judged)
+
+    def loss(scale: float) -> float:
+        return float(
+            -gold @ np.log(shares(len(sizes), unseen.owners, scale * costs["cost"]) + 1e-9)
+        )
+
+    scale = minimize_scalar(loss, bounds=(0.5, 1.5), method="bounded").x
+    return train([each for _, each in observed]), scale
+
+
+def train(examples: list[Examples]) -> Reranker:
+    return Reranker.train(Examples.join(examples), 0, _UNITS, _STEPS)
+
+
+def dumps(fitted: tuple[Reranker, float]) -> str:
+    (features, *arrays), scale = fitted
+    rounded = (array.astype(float).round(4).tolist() for array in arrays)
+    saved = dict(zip(Reranker._fields, [features, *rounded]), scale=round(scale, 3))
+    return re.sub(r"(\],|\]\],) ", "\\1\n", json.dumps(saved)) + "\n"
+
+
+def observe(origin: Origin, folder: Path) -> Examples:
+    """Each book under the edits that the others give, and under profiles that fit it less well."""
+    books, rng, parts = origin.books(folder), random.Random(0), []
+    if len(books) == 1:
+        books = [books[0][: len(books[0]) // 2], books[0][len(books[0]) // 2 :]]
+    written, names = profiles.written(origin.lang, origin.period), profiles.periods(origin.lang)
+    earlier = names[: names.index(origin.period)][-1:]
+    others = [profiles.load(None, GENERIC), *(profiles.load(origin.lang, name) for name in earlier)]
+    for book in books:
+        unseen = [each for each in books if each is not book]
+        own = estimate(origin, unseen) if origin.estimate else written
+        usable = [own, own, own, *[written] * bool(written.profile.edits), *others]
+        rankings = {id(period): _ranking(origin.lang, period) for period in usable}
+        for period in usable:
+            parts += [_examples(rankings[id(period)], each) for each in _passages(book, rng)]
+    return _sample(Examples.join(parts), round(_LISTS * origin.weight))
+
+
+def _ranking(lang: str, period: Period) -> Ranking:
+    return Periods(lang, [builtin_lexicon(lang)], {"": period}).ranking("")
+
+
+def _passages(book: Pairs, rng: random.Random) -> Iterator[Pairs]:
+    """Passages of all lengths. Some get the modern form of many words, as a later book would."""
+    for length, count in _PASSAGES.items():
+        for _ in range(count):
+            start, age = rng.randrange(max(1, len(book) - length)), rng.choice(_AGES)
+            passage = book[start : start + length]
+            stays = {new: rng.random() < age for new in sorted(set(map(fold, passage.moderns)))}
+            yield replace(
+                passage, originals=[old if stays[fold(new)] else new for old, new in passage]
+            )
+
+
+def _examples(ranking: Ranking, passage: Pairs) -> Examples:
+    """A list for each distinct word. Frequent words count for more, but not in proportion."""
+    pieces, options, lists, features = ranking.observe(Batch(passage.originals, passage.breaks))
+    is_word = (
+        options.rows["common"] | options.rows["capitalised"] | options.rows["written"]
+    ).tolist()
+    gold, ids, starts = np.zeros(len(options.rows)), pieces.ids.tolist(), pieces.starts.tolist()
+    counts = Counter[tuple[int, str]]()
+    for token, form in enumerate(passage.moderns):
+        words = ids[starts[token] : starts[token + 1]]
+        forms = ranking.cutter.cut(form)[::2] if len(words) > 1 else [form]
+        counts.update(zip(words, forms) if len(words) == len(forms) else ())
+    for (word, form), count in counts.items():
+        first, end = options.starts[word : word + 2].tolist()
+        right = [
+            row for row, own in enumerate(options.forms[word], first) if _key(own) == _key(form)
+        ]
+        if right:
+            gold[max(right, key=is_word.__getitem__)] += count
+        elif options.rows["role"][end - 1] == Role.OTHER:
+            gold[end - 1] += count
+    weights = np.bincount(options.owners, gold).clip(min=1) ** -0.5
+    return Examples(lists.lengths, features, (gold * weights[options.owners])[lists.symbols])
+
+
+def _key(form: str) -> str:
+    return fold(form).translate(_IGNORED).strip("'")
+
+
+def _sample(examples: Examples, count: int) -> Examples:
+    """Lists drawn by their weight, which is then 1."""
+    totals = np.bincount(examples.owners, examples.gold)
+    chosen = np.random.default_rng(0).choice(len(totals), count, p=totals / totals.sum())
+    rows = Sequences(np.arange(len(examples.gold)), offsets_of(examples.sizes)).take(chosen)
+    features = {
+        name: each[rows.symbols].astype(np.float32) for name, each in examples.features.items()
+    }
+    return Examples(
+        rows.lengths, features, examples.gold[rows.symbols] / totals[chosen][rows.owners]
+    )
