@@ -24,6 +24,7 @@ class Origin(NamedTuple):
     credit: str = ""
     weight: float = 1.0
     estimate: bool = True
+    grammar: bool = False
 
     def books(self, folder: Path) -> list[Pairs]:
         return [_thinned(pairs_in(path)) for path in files(folder, self.pairs)]

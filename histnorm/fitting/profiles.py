@@ -47,7 +47,7 @@ def estimate(origin: Origin, books: Sequence[Pairs]) -> Period:
 
 
 def _respellings(pairs: Pairs, lang: str, written: Period) -> Pairs:
-    """The pairs that edits should explain: not the listed words, nor changes of one word to another.
+    """The pairs that edits should explain: not the homographs, nor changes of one word to another.
 
     Editions with `daß` get today's `ss`.
     """
@@ -59,12 +59,12 @@ def _respellings(pairs: Pairs, lang: str, written: Period) -> Pairs:
         new if plain(new) in modern else new.replace("ß", "ss") for new in pairs.moderns
     ]
     pairs.originals = facts_of(lang).without_abolished(pairs.originals)
-    bare = dict(zip(words, unaccented(words)))
+    bare = {word: unaccented(word) for word in words}
 
     def is_respelling(old: str, new: str) -> bool:
         is_other_word = plain(old) in modern and bare.get(plain(old)) != bare.get(new)
         is_word = _WORD.fullmatch(old + new) and not is_guarded(old) and new == plain(new)
-        return bool(is_word) and not is_other_word and plain(old) not in written.words
+        return bool(is_word) and not is_other_word and len(written.words.get(plain(old), ())) < 2
 
     usable = {pair for pair in set(pairs) if is_respelling(*pair)}
     return pairs.where(lambda *pair: pair in usable)

@@ -18,7 +18,7 @@ from histnorm.fitting.corpora import Origin, origins
 from histnorm.fitting.profiles import estimate
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.built_in.options import Role
+from histnorm.normalisers.levenshtein.built_in.options import Role, unaccented
 from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.built_in.ranking import WEIGHTS, Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
@@ -92,7 +92,10 @@ def observe(origin: Origin, folder: Path) -> Examples:
         usable = [own, own, own, *[written] * bool(written.profile.edits), *others]
         rankings = {id(period): _ranking(origin.lang, period) for period in usable}
         for period in usable:
-            parts += [_examples(rankings[id(period)], each) for each in _passages(book, rng)]
+            parts += [
+                _examples(rankings[id(period)], each, origin.grammar)
+                for each in _passages(book, rng)
+            ]
     return _sample(Examples.join(parts), round(_LISTS * origin.weight))
 
 
@@ -112,12 +115,13 @@ def _passages(book: Pairs, rng: random.Random) -> Iterator[Pairs]:
             )
 
 
-def _examples(ranking: Ranking, passage: Pairs) -> Examples:
-    """A list for each distinct word. Frequent words count for more, but not in proportion."""
+def _examples(ranking: Ranking, passage: Pairs, has_grammar: bool) -> Examples:
+    """A list for each distinct word. Frequent words count for more, but not in proportion.
+
+    Where the editors changed grammar too, a common word's other endings teach nothing.
+    """
     pieces, options, lists, features = ranking.observe(Batch(passage.originals, passage.breaks))
-    is_word = (
-        options.rows["common"] | options.rows["capitalised"] | options.rows["written"]
-    ).tolist()
+    is_known = options.rows["known"].tolist()
     gold, ids, starts = np.zeros(len(options.rows)), pieces.ids.tolist(), pieces.starts.tolist()
     counts = Counter[tuple[int, str]]()
     for token, form in enumerate(passage.moderns):
@@ -129,12 +133,20 @@ def _examples(ranking: Ranking, passage: Pairs) -> Examples:
         right = [
             row for row, own in enumerate(options.forms[word], first) if _key(own) == _key(form)
         ]
+        old, is_common = options.forms[word][0], options.rows["common"][first]
+        if has_grammar and is_common and _is_inflection(old, fold(form)):
+            continue
         if right:
-            gold[max(right, key=is_word.__getitem__)] += count
+            gold[max(right, key=is_known.__getitem__)] += count
         elif options.rows["role"][end - 1] == Role.OTHER:
             gold[end - 1] += count
-    weights = np.bincount(options.owners, gold).clip(min=1) ** -0.5
-    return Examples(lists.lengths, features, (gold * weights[options.owners])[lists.symbols])
+    weights = np.bincount(options.lists.owners, gold).clip(min=1) ** -0.5
+    return Examples(lists.lengths, features, (gold * weights[options.lists.owners])[lists.symbols])
+
+
+def _is_inflection(old: str, new: str) -> bool:
+    """Whether two words differ near their ends only, and by more than accents."""
+    return new.startswith(old[: max(3, len(old) - 3)]) and unaccented(old) != unaccented(new)
 
 
 def _key(form: str) -> str:

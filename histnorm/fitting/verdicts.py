@@ -22,14 +22,17 @@ def refit(folder: Path) -> Iterator[tuple[Path, bytes]]:
     if not shutil.which("hunspell"):
         raise HistnormError("the verdicts need the program hunspell, and its dictionaries")
     for lang, dictionaries in _DICTIONARIES.items():
-        words = word_lists.frequencies(lang)
-        sharp = (form.lower() for form in word_lists.lemmas(lang) if "ß" in form)
-        spellings = {*words, *(form for form in sharp if form.casefold() in words)}
+        words, forms = word_lists.frequencies(lang), word_lists.lemmas(lang)
+        sharp = {form.lower() for form in forms if "ß" in form and form.casefold() in words}
+        spellings = {*words, *sharp, *map(vetting.with_sharp_s, words if sharp else ())}
         common = _accepted(spellings, dictionaries)
         names = _accepted((word.capitalize() for word in spellings - common), dictionaries)
-        listings = {word.casefold(): Listing.CAPITALISED.value for word in names}
-        listings |= {word.casefold(): Listing.COMMON.value for word in common}
-        yield vetting.path_of(lang), lzma.compress(bytes(listings.get(word, 0) for word in words))
+        listings = dict.fromkeys(map(str.lower, names), Listing.CAPITALISED)
+        verdicts = dict.fromkeys(words, 0)
+        for word, listing in (listings | dict.fromkeys(common, Listing.COMMON)).items():
+            if word.casefold() in verdicts:
+                verdicts[word.casefold()] |= listing.value * (vetting.SHARP_S if "ß" in word else 1)
+        yield vetting.path_of(lang), lzma.compress(bytes(verdicts.values()))
 
 
 def _accepted(words: Iterable[str], dictionaries: str) -> set[str]:

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -27,9 +26,6 @@ _ARCHAIC = 2e-6
 _UNCOUNTED = 2e-8
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:['-][\p{L}\p{M}]+)?")
-_LONG_VOWEL_STEM = regex.compile(r"(.+ß)(?:e[nrst]?|ig)")
-_DIPHTHONG = regex.compile(r"(?i)(?:ie|ei|[aeä]u)ß")
-_MAJORITY = 3
 
 _Entry = tuple[str, float, int]
 """A lower-case word, its probability and its `Listing`."""
@@ -54,21 +50,30 @@ def _modern_entries(lang: str) -> Iterator[_Entry]:
     frequencies, lemmas = word_lists.frequencies(lang), word_lists.lemmas(lang)
     forms = {form: lemma for form, lemma in lemmas.items() if form.isalpha()}
     outdated = _outdated(facts_of(lang), forms)
-    verdicts = vetting.verdicts(lang, frequencies) | dict.fromkeys(outdated, 0)
-    for form in outdated | _outdated_sharp_s(forms):
+    verdicts = vetting.verdicts(lang, frequencies)
+    for form in outdated:
         del forms[form]
     attested = set()
     for form, probability in zip(forms, _probabilities(lang, forms, frequencies)):
-        listing = listing_of(form)
-        if (key := form.casefold()) in frequencies:
-            attested.add(key)
-            verdict = verdicts.get(key, listing)
+        listing, key = listing_of(form), form.casefold()
+        if key in verdicts:
+            verdict = vetting.listing(verdicts[key], form)
+            if verdicts[key] and not verdict:  # `daß` or `gross`, whose frequency is its twin's
+                continue
             listing = listing | verdict if verdict == Listing.COMMON else verdict
+        if key in frequencies:
+            attested.add(key)
         yield form.lower(), probability * (1 if listing else _UNATTESTED_SHARE), listing
     for word, frequency in frequencies.items():
         if word not in attested and _WORD.fullmatch(word):
-            listing = verdicts.get(word, 0)
-            yield word, frequency * (1 if listing or not forms else _UNATTESTED_SHARE), listing
+            verdict = 0 if word in outdated else verdicts.get(word, 0)
+            spelt = (
+                word
+                if verdict < vetting.SHARP_S or verdict % vetting.SHARP_S
+                else vetting.with_sharp_s(word)
+            )
+            listing = vetting.listing(verdict, spelt)
+            yield spelt, frequency * (1 if listing or not forms else _UNATTESTED_SHARE), listing
 
 
 def _outdated(facts: LanguageFacts, forms: Mapping[str, str]) -> set[str]:
@@ -105,33 +110,3 @@ def _inflected(entries: list[_Entry], rewritings: Rewritings) -> Iterator[_Entry
         for word, probability, listing in entries:
             if listing & common and (match := matches(word)):
                 yield match.expand(replacement), _INFLECTION_SHARE * probability, common
-
-
-def _outdated_sharp_s(forms: Mapping[str, str]) -> set[str]:
-    """Of German twins such as `daß` and `dass`, or `groß` and `gross`, the one not written today.
-
-    `ß` is right after a long vowel, and that is where it stays before an ending: `große`. Where
-    that misleads, as with the old dative `Schloße`, the dictionary's compounds outvote it.
-    """
-    sharp = [form for form in forms if "ß" in form]
-    if not sharp:
-        return set()
-    long_stems = {match[1] for form in sharp if (match := _LONG_VOWEL_STEM.fullmatch(form))}
-    forwards, backwards = (sorted({form.lower()[::step] for form in forms}) for step in (1, -1))
-
-    def compounds(word: str) -> int:
-        ends = (forwards, word.lower()), (backwards, word.lower()[::-1])
-        return sum(bisect(each, end + "\uffff") - bisect_left(each, end) for each, end in ends)
-
-    outdated = set()
-    for form in sharp:
-        if (twin := form.replace("ß", "ss")) in forms:
-            is_long = form[: form.index("ß") + 1] in long_stems
-            is_outvoted = form.endswith("ß") and compounds(twin) > _MAJORITY * compounds(form)
-            if not _DIPHTHONG.search(form) and (is_outvoted or not is_long):
-                outdated.add(form)
-            elif forms[twin].casefold() == forms[form].casefold() or compounds(
-                form
-            ) > _MAJORITY * compounds(twin):
-                outdated.add(twin)
-    return outdated

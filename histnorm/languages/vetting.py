@@ -11,13 +11,25 @@ from pathlib import Path
 
 from histnorm.languages.facts import FOLDER
 
+SHARP_S = 4
+"""The frequency list has ss for ß. A verdict is the `Listing` with ss, plus this times that with ß."""
+
 
 def path_of(lang: str) -> Path:
     return FOLDER / lang / "estimated" / "verdicts.xz"
 
 
 def verdicts(lang: str, words: Iterable[str]) -> dict[str, int]:
-    """Each word's `Listing`, which is 0 if it was rejected. Empty if the language has none."""
+    """Each word's verdict, which is 0 if it was rejected. Empty if the language has none."""
     if not (path := path_of(lang)).is_file():
         return {}
     return dict(zip(words, lzma.decompress(path.read_bytes()), strict=True))
+
+
+def listing(verdict: int, spelling: str) -> int:
+    return verdict // SHARP_S if "ß" in spelling else verdict % SHARP_S
+
+
+def with_sharp_s(word: str) -> str:
+    """The spelling with ß that is tried for a word that simplemma lacks."""
+    return word.replace("ss", "ß")

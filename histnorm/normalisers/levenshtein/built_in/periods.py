@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from histnorm.languages.facts import facts_of
 from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.normalisers.variety import AS_TRAINED
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.segmentation import segment
+from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch
@@ -29,11 +31,23 @@ MODERN = -1
 _AGE_SWITCH, _PERIOD_SWITCH = 16.0, 150.0
 # The log prior odds that a document is modern. Higher misses a lone old word.
 _MODERN_PRIOR = 2.0
-# In a text of more than `_FEW` words, only the `SHORT` ones are sought in the earlier periods. They
-# are quick, and soon all cached.
-_FEW, SHORT = 300, 5
+# The share of the penalties that counts when periods are compared. A period that is too early does
+# little harm, since the ranking learns from the passage.
+_PERIOD_SHARE = 0.25
+# In the earlier periods, all `_SHORT` words are sought, as they are quick and soon all cached. Of
+# the others, a text of n times `_ALL_SOUGHT` words has one in n sought, but one in `_SPARSEST` at least.
+_SHORT, _ALL_SOUGHT, _SPARSEST = 4, 3000, 16
 # Originals from which the profile to train on is chosen. More is slower.
 _TRAINING_SAMPLE = 1000
+
+
+class _Gains(NamedTuple):
+    """Each distinct word's gain in each period."""
+
+    lower_bounds: Floats
+    """A long word has the gain of the latest period in all."""
+    estimates: Floats
+    """A long word that was sought stands for those that were not."""
 
 
 class Periods:
@@ -56,29 +70,24 @@ class Periods:
 
     def label(self, batch: Batch, expected: str | None) -> Ints:
         """Each token's period, where the text is expected to begin in that one, or else modern."""
-        costs, ids, firsts = self._costs(batch)
-        start = self.names.index(expected) if expected in self.names else MODERN
-        ages = segment(np.pad(costs, [(0, 0), (1, 0)]), ids, _AGE_SWITCH, start + 1)
-        labels, old = np.full(len(ids), MODERN), np.flatnonzero(ages)
-        likeliest = int((np.bincount(ids[old], minlength=len(costs)) @ costs).argmin())
-        labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, likeliest)
-        return labels[firsts]
+        pieces = self._cutter.pieces(batch)
+        return self._labels(self._gains_of(pieces), pieces.ids, expected)[pieces.starts[:-1]]
 
     def of_document(self, sample: Batch) -> str | None:
         """The period of a text as a whole, or else of most of its old passages. None is modern."""
-        costs, ids, _ = self._costs(sample)
-        totals = np.bincount(ids, minlength=len(costs)) @ costs
-        labels = self.label(
-            sample, self.names[totals.argmin()] if totals.min() < -_MODERN_PRIOR else None
-        )
+        gains = self._gains_of(pieces := self._cutter.pieces(sample))
+        totals = self._costs(gains.lower_bounds)[pieces.ids].sum(0)
+        expected = self.names[totals.argmin()] if totals.min() < -_MODERN_PRIOR else None
+        labels = self._labels(gains, pieces.ids, expected)
         old = labels[labels != MODERN]
         return self.names[np.bincount(old).argmax()] if len(old) else None
 
     def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
         """The profile that training starts from: the one that fits the pairs best."""
         if pinned is None or pinned == AS_TRAINED:
-            costs, ids, _ = self._costs(Batch(list(even_sample(originals, _TRAINING_SAMPLE))))
-            pinned = self.names[costs[ids].sum(0).argmin()]
+            pieces = self._cutter.pieces(Batch(list(even_sample(originals, _TRAINING_SAMPLE))))
+            costs = self._costs(self._gains_of(pieces).estimates, _PERIOD_SHARE)
+            pinned = self.names[costs[pieces.ids].sum(0).argmin()]
         return self.period(pinned).profile
 
     def ranking(self, name: str) -> Ranking:
@@ -87,21 +96,33 @@ class Periods:
             self._rankings[name] = Ranking(self._code, self._cutter, finder)
         return self._rankings[name]
 
-    def _costs(self, batch: Batch) -> tuple[Floats, Ints, Ints]:
-        """What each distinct piece costs in each period, the text's pieces, and each token's first.
+    def _labels(self, gains: _Gains, ids: Ints, expected: str | None) -> Ints:
+        """First which words are old at all, and then the periods of those."""
+        start = self.names.index(expected) if expected in self.names else MODERN
+        costs = np.pad(self._costs(gains.lower_bounds), [(0, 0), (1, 0)])
+        old = np.flatnonzero(segment(costs, ids, _AGE_SWITCH, start + 1))
+        labels, costs = np.full(len(ids), MODERN), self._costs(gains.estimates, _PERIOD_SHARE)
+        likeliest = int((np.bincount(ids[old], minlength=len(costs)) @ costs).argmin())
+        labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, likeliest)
+        return labels
 
-        A long word that the latest period explains counts for the earlier ones too.
-        """
-        words, ids, starts = self._cutter.pieces(batch)
-        gains = np.array(self._gains[self.names[-1]](words), float)[:, None].repeat(
-            len(self.names), 1
+    def _costs(self, gains: Floats, share: float = 1.0) -> Floats:
+        penalties = [share * self.period(name).profile.token_penalty for name in self.names]
+        return np.nan_to_num(penalties - gains)
+
+    def _gains_of(self, pieces: Pieces) -> _Gains:
+        words, step = pieces.words, min(_SPARSEST, 1 + len(pieces.ids) // _ALL_SOUGHT)
+        latest = np.array(self._gains[self.names[-1]](words), float)[:, None]
+        spelt, more = Sequences.of(words), np.zeros((len(words), len(self.names)))
+        is_short = (spelt.lengths <= _SHORT) | (step == 1)
+        sought = np.flatnonzero(
+            is_short | (spelt.hashes() >> 32 & _SPARSEST - 1 < _SPARSEST // step)
         )
-        lengths = np.fromiter(map(len, words), int, len(words))
-        judged = np.flatnonzero((lengths <= SHORT) | (len(batch) <= _FEW))
         for column, name in enumerate(self.names[:-1]):
-            gains[judged, column] = self._gains[name]([words[at] for at in judged.tolist()])
-        penalties = [self.period(name).profile.token_penalty for name in self.names]
-        return np.nan_to_num(penalties - gains), ids, starts[:-1]
+            more[sought, column] = self._gains[name]([words[at] for at in sought.tolist()])
+        more[sought, :-1] -= latest[sought]
+        weights = np.where(is_short, 1, _SPARSEST / (_SPARSEST // step))[:, None]
+        return _Gains(latest + more * is_short[:, None], latest + more * weights)
 
     def _gains_in(self, name: str, words: list[str]) -> list[float]:
         """NaN for what is no word."""

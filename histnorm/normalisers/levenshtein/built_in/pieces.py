@@ -16,6 +16,7 @@ from histnorm.text.folding import compose, fold
 from histnorm.text.guards import is_guarded
 
 _SEPARATOR = re.compile(r"([-‐‑⸗=:\s]+)")
+_SAME_LENGTH = str.maketrans("’ſ", "'s")
 
 
 class Pieces(NamedTuple):
@@ -36,8 +37,8 @@ class Cutter:
     """The `whole` words are those that a word list has, with their hyphens and apostrophes."""
 
     def __init__(self, facts: LanguageFacts, whole: Collection[str]) -> None:
-        self._whole, self._unsplit = whole, facts.unsplit
-        self._elisions, self._enclitics = set(facts.elisions.split()), set(facts.enclitics.split())
+        self._whole, self._unsplit = whole, re.compile(facts.unsplit)
+        self._elisions, self._enclitics = set(facts.elisions.split()), facts.enclitics.split()
         self._words = Memo(lambda tokens: [tuple(self.cut(token)[::2]) for token in tokens])
 
     def pieces(self, batch: Batch) -> Pieces:
@@ -50,25 +51,18 @@ class Cutter:
     def cut(self, token: str) -> list[str]:
         """A token's words, with what separates them between them."""
         word = compose(token.strip())
-        if word.isalpha() or is_guarded(word) or self._is_whole(key_of(word)):
+        return [word] if word.isalpha() or is_guarded(word) else self._cut(word)
+
+    def _cut(self, word: str) -> list[str]:
+        key = word.translate(_SAME_LENGTH).lower()
+        if key_of(word) in self._whole or self._unsplit.fullmatch(key) or len(key) != len(word):
             return [word]
-        parts = _SEPARATOR.split(word)
-        cut = [
-            self._at_apostrophes(part) if at % 2 == 0 else [part] for at, part in enumerate(parts)
-        ]
-        return list(chain.from_iterable(cut))
-
-    def _is_whole(self, key: str) -> bool:
-        return key in self._whole or bool(re.fullmatch(self._unsplit, key))
-
-    def _at_apostrophes(self, word: str) -> list[str]:
-        key = key_of(word)
-        if "'" in key[1:-1] and len(key) == len(word) and key not in self._whole:
-            if key[: (after := key.index("'", 1) + 1)] in self._elisions:
-                return [word[:after], "", *self._at_apostrophes(word[after:])]
-            if key[(at := key.rindex("'")) :] in self._enclitics:
-                return [word[:at], "", word[at:]]
-        return [word]
+        if key[: (after := key.find("'", 1, -1) + 1)] in self._elisions:
+            return [word[:after], "", *self._cut(word[after:])]
+        if size := next((len(each) for each in self._enclitics if key[1:].endswith(each)), 0):
+            return [*self._cut(word[:-size]), "", word[-size:]]
+        first, *rest = _SEPARATOR.split(word, maxsplit=1)
+        return [*self._cut(first), rest[0], *self._cut(rest[1])] if rest else [word]
 
 
 def key_of(word: str) -> str:

@@ -34,6 +34,8 @@ WEIGHTS = Path(__file__).with_name("ranker.json")
 _LEAST_PROBABILITY = 0.005
 # The weight of the context's log-likelihood. It is under 1, since old texts are not like modern ones.
 CONTEXT_WEIGHT = 0.9
+# Rounds of estimating how often the passage has each member, and the tokens that the prior counts as.
+EM_ROUNDS, RATE_WEIGHT = 4, 20
 
 
 @functools.cache
@@ -58,7 +60,7 @@ class Ranking:
         ranker, scale = shipped_ranker()
         costs = scale * ranker.costs(features)
         probabilities[lists.symbols] = shares(len(lists.lengths), lists.owners, costs)
-        open_words = options.owners[lists.symbols[lists.offsets[:-1]]]
+        open_words = options.lists.owners[lists.symbols[lists.offsets[:-1]]]
         ranked = self._readings(pieces, options, open_words, lists, probabilities[lists.symbols])
         chosen = np.full(len(pieces.words), -1)
         chosen[open_words] = np.arange(len(ranked))
@@ -75,9 +77,8 @@ class Ranking:
         options = self.finder(pieces.words)
         inside = np.zeros(len(pieces.ids), bool)
         inside[pieces.starts[:-1]] = ~batch.openers
-        every = Sequences(np.arange(len(options.rows)), options.starts)
-        lists = every.take(np.flatnonzero(every.lengths > 1))
-        features = Evidence(pieces, options, inside).features(lists.symbols)
+        lists = options.lists.take(np.flatnonzero(np.diff(options.starts) > 1))
+        features = Evidence(pieces, options, lists, inside).features()
         constants = {
             "capital nouns": self._facts.capitalises_nouns,
             "estimated edits": self.finder.period.is_estimated,
@@ -94,7 +95,7 @@ class Ranking:
         guesses = np.flatnonzero(
             (options.rows["prior"] == 0) & (options.rows["role"] == Role.CHANGE)
         )
-        owners = options.owners[guesses]
+        owners = options.lists.owners[guesses]
         for owner, rank in zip(owners.tolist(), (guesses - options.starts[owners]).tolist()):
             found[whole[owner]] = [
                 Candidate(options.forms[owner][rank], 0.5),
@@ -109,12 +110,12 @@ class Ranking:
 
         The members of a set share among themselves the probability that they had together.
         """
-        members, owners = options.rows["homograph"], options.owners
+        members, owners = options.rows["homograph"], options.lists.owners
         is_member = members != NO_MEMBER
         total = np.bincount(owners, priors * is_member)
         likeliest = np.maximum.reduceat(priors * is_member, options.starts[:-1])
         at = np.flatnonzero((total - likeliest > _LEAST_PROBABILITY / 5)[pieces.ids])
-        lists = Sequences(np.arange(len(priors)), options.starts).take(pieces.ids[at])
+        lists = options.lists.take(pieces.ids[at])
         is_form = options.rows["role"] != Role.OTHER
         best = np.lexsort((-priors * is_form, owners))[options.starts[:-1]] - options.starts[:-1]
         forms = list(map(tuple.__getitem__, options.forms, best.tolist()))
@@ -122,9 +123,14 @@ class Ranking:
         rivals = is_member[lists.symbols]
         rows, tokens = lists.symbols[rivals], lists.owners[rivals]
         scores = model.scores(self._homographs[members[rows]], features[tokens])
-        costs = -np.log(priors[rows] + 1e-12) - CONTEXT_WEIGHT * scores
-        found = priors[lists.symbols]
-        found[rivals] = shares(len(at), tokens, costs) * total[owners[rows]]
+        found, given = priors[lists.symbols], priors[rows] / total[owners[rows]] + 1e-12
+        rates, counts = given, np.bincount(rows)[rows]
+        for _ in range(EM_ROUNDS):
+            posteriors = shares(len(at), tokens, -np.log(rates) - CONTEXT_WEIGHT * scores)
+            rates = (np.bincount(rows, posteriors)[rows] - posteriors + RATE_WEIGHT * given) / (
+                counts - 1 + RATE_WEIGHT
+            )
+        found[rivals] = posteriors * total[owners[rows]]
         return at, lists, found
 
     def _readings(
