@@ -1,12 +1,12 @@
 """A spaCy component that sets `token.norm_`. spaCy finds it by its entry point."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from histnorm.support.errors import UnclearLanguageError
 
@@ -38,13 +38,13 @@ class Component:
         return cast("Normaliser", loaded)
 
     def __call__(self, doc: Doc) -> Doc:
-        batch = _batch(doc)
+        tokens, batch = _batch(doc, self.normaliser.exceptions)
         try:
             self.normaliser.annotate(batch, self.normaliser.variety_of(batch))
         except UnclearLanguageError:
             return doc
-        for token, form in zip((token for token in doc if not token.is_space), _forms(batch)):
-            if form != token.text:  # spaCy has norms of its own, such as `not` for `n't`
+        for token, word, form in zip(tokens, batch.words, _forms(batch)):
+            if form != word:
                 token.norm_ = form.lower() if self._lower else form
         return doc
 
@@ -82,18 +82,30 @@ def make_component(
     return Component(model, lower, settings)
 
 
-def _batch(doc: Doc) -> "Batch":
-    """spaCy's tokens of white space become gaps, and an empty line ends a paragraph."""
+def _batch(doc: Doc, exceptions: Mapping[str, str]) -> tuple[list[Token], "Batch"]:
+    """The tokens to normalise, and their batch. An empty line ends a paragraph.
+
+    The pieces that spaCy cuts from a word would pass for old spellings. So a token with a norm of
+    its own, such as `n't`, is read as that norm, and another clitic, such as `'s`, joins the white
+    space in a gap. Neither is done to a word among the `exceptions`.
+    """
+    from histnorm.normalisers.stages.overrides import listed_form
     from histnorm.text.batch import Batch
 
-    words, gaps = [], [""]
+    tokens, words, gaps = list[Token](), list[str](), [""]
     for token in doc:
-        if token.is_space:
+        word = token.text
+        has_own_norm = token.norm != token.lex.norm
+        is_clitic = bool(words) and not gaps[-1] and word[0] in "'’" and word[1:].isalpha()
+        if (has_own_norm or is_clitic) and listed_form(exceptions, word) is None:
+            word = token.norm_ if has_own_norm else ""
+        if token.is_space or not word:
             gaps[-1] += token.text_with_ws
         else:
-            words.append(token.text)
+            tokens.append(token)
+            words.append(word)
             gaps.append(token.whitespace_)
-    return Batch(words, [at for at, gap in enumerate(gaps) if gap.count("\n") > 1], gaps)
+    return tokens, Batch(words, [at for at, gap in enumerate(gaps) if gap.count("\n") > 1], gaps)
 
 
 def _forms(batch: "Batch") -> list[str]:

@@ -74,3 +74,10 @@ def test_an_unchanged_word_keeps_spacys_own_norm():
 def test_a_form_whose_case_was_learnt_is_a_plain_string(tmp_path):
     histnorm.LookupNormaliser().fit([("vnd", "und"), ("brot", "Brot")]).save(tmp_path / "model")
     assert norms(pipeline("de", model=str(tmp_path / "model"))("vnd brot")) == ["und", "Brot"]
+
+
+def test_the_pieces_of_a_contraction_are_not_taken_for_old_spellings():
+    text = "I don't know, and she can't say what we'll do with John's book, or why he's gone."
+    assert norms(pipeline("en")(text)) == norms(import_module("spacy").blank("en")(text))
+    assert norms(pipeline("en")("I don't loue vs"))[2] == "not"
+    assert norms(pipeline("en", settings={"exceptions": {"n't": "NOT"}})("I don't"))[2] == "NOT"
