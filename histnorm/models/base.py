@@ -84,6 +84,12 @@ class Model(ABC):
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params())
 
+    def __sklearn_tags__(self) -> Any:
+        """scikit-learn's searches and cross-validation ask for these. `fit` takes no `y`."""
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(estimator_type=None, target_tags=TargetTags(required=False))
+
     # Saving
 
     @abstractmethod

@@ -14,6 +14,7 @@ from histnorm.models.catalogue import model_path, named
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike
 
+_KINDS = "normaliser", "tagger"
 _PLUGINS = {("tagger", "neural"): "./plugins/neural"}
 """The project's own plugins, and where they are in its repository."""
 
@@ -63,6 +64,9 @@ def load(path: PathLike, kind: str | None = None, **settings: object) -> Any:
     """
     with store.reading(path := model_path(path)):
         saved = store.read_manifest(path, kind)
+        if saved["kind"] not in _KINDS:
+            kinds = " or a ".join(_KINDS)
+            raise HistnormError(f"{os.fspath(path)}: this is a {saved['kind']}, not a {kinds}")
         backend = find(saved["kind"], saved["method"])
     refuse_unknown(backend, settings.keys() - parameters(backend))
     if "lexicon" in settings and "pairs" in saved["provenance"]:

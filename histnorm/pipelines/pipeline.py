@@ -42,7 +42,8 @@ class Pipeline:
             return running_tokens(annotated(text, self))
         batch = Batch.of(checks.sentences("the text", text))
         self.annotate(batch, self.variety_of(batch))
-        return tokens_of(batch, addresses=list(map(str, range(len(batch)))))
+        addresses = list(map(str, range(len(batch))))
+        return tokens_of(batch, addresses=addresses, sentence_starts=[0, *batch.breaks[:-1]])
 
     @property
     def tokeniser(self) -> Tokeniser:

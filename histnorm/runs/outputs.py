@@ -1,15 +1,17 @@
 """Where a run's documents go: into one stream, or each to its own file in a folder."""
 
 import hashlib
+import io
 import re
 import sys
 import uuid
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 from histnorm import formats
 from histnorm.normalisers.variety import Spelling, Variety
@@ -51,7 +53,7 @@ class Stream(Output):
     @contextmanager
     def opened(self) -> Iterator[None]:
         self._head, tail = _frame(self._job.write_as)
-        with nullcontext(sys.stdout.buffer) if self._path == "-" else replacing(self._path) as file:
+        with _standard_output() if self._path == "-" else replacing(self._path) as file:
             self._file = file
             yield
             file.write(self._head + tail)
@@ -152,6 +154,17 @@ class Mirror(Output):
     def _refuse_source(file: Path) -> None:
         if has_content(file):
             raise OverwriteError(file, "this lies among the sources, and no run has written it")
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    """A notebook's standard output takes only text, which it then gets at the end."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    else:
+        yield (collected := io.BytesIO())
+        sys.stdout.write(collected.getvalue().decode())
 
 
 def _hash(job: Job) -> str:

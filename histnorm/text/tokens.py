@@ -41,9 +41,13 @@ def tokens_of(
     spans: Sequence[Spans] | None = None,
     addresses: Sequence[str] | None = None,
     after: Sequence[Token] = (),
+    sentence_starts: Sequence[int] | None = None,
 ) -> list[Token]:
-    """A batch's tokens. Their sentences are numbered on from the tokens they come `after`."""
-    lengths = np.diff([*batch.sentence_starts, len(batch)])
+    """A batch's tokens. Their sentences are numbered on from the tokens they come `after`.
+
+    Unlike the batch's own, the `sentence_starts` given may repeat, for sentences that are empty.
+    """
+    lengths = np.diff([*(sentence_starts or batch.sentence_starts), len(batch)])
     first = after[-1].sentence + 1 if after else 0
     columns: dict[str, Iterable[Any] | None] = {
         "text": batch.words,

@@ -6,6 +6,7 @@ from math import nan
 
 import pytest
 from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
 
 import histnorm
 from histnorm import HistnormError, LevenshteinNormaliser, LookupNormaliser
@@ -110,6 +111,16 @@ def test_a_clone_has_the_settings_and_is_untrained(backend):
     copy = clone(model)
     assert copy.get_params() == model.get_params() and not copy.knows("hvad")
     assert copy.fit(PAIRS).predict(["hvad", "af"]) == ["vad", "utav"]
+
+
+def test_scikit_learn_can_search_for_settings():
+    def accuracy(model, pairs):
+        return histnorm.evaluate(pairs, model.predict([old for old, _ in pairs])).accuracy
+
+    search = GridSearchCV(
+        LookupNormaliser("xx"), {"min_confidence": [1, 0]}, scoring=accuracy, cv=2
+    )
+    assert search.fit(PAIRS * 2).best_params_ == {"min_confidence": 0}
 
 
 def test_using_a_model_does_not_import_scikit_learn():

@@ -6,6 +6,7 @@ import pytest
 
 import histnorm
 from histnorm import HMMTagger, LookupNormaliser, Pipeline
+from histnorm.runs.exporting import export
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tagging"
 
@@ -89,3 +90,14 @@ def test_tokens_go_into_a_data_frame_with_any_annotation(normaliser):
     row = pandas.DataFrame(tokens).iloc[1]
     assert row[["norm", "start", "end", "sentence", "length"]].tolist() == ["gav", 4, 7, 0, 3]
     assert pickle.loads(pickle.dumps(tokens)) == tokens
+
+
+def test_an_empty_sentence_keeps_its_number(normaliser, tagger):
+    tokens = Pipeline(normaliser, tagger)([[], ["Hon"], [], ["gaf", "."], []])
+    assert [token.sentence for token in tokens] == [1, 3, 3]
+
+
+def test_a_saved_pipeline_is_not_called_damaged_where_one_model_is_wanted(tagger, tmp_path):
+    Pipeline(None, tagger).save(tmp_path / "pipeline")
+    with pytest.raises(histnorm.HistnormError, match="this is a pipeline, not a normaliser"):
+        export(tmp_path / "pipeline", tmp_path / "parts")

@@ -1,5 +1,7 @@
 """What the commands do, done from Python."""
 
+import contextlib
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -63,3 +65,10 @@ def test_training_describing_and_searching(cli, write):
     assert histnorm.describe("model")["provenance"]["pairs"] == 1
     found = histnorm.variants(["hava"], write("a.txt", "hafva hava hafva"), model)
     assert found == {"hava": {"hafva": 2, "hava": 1}}
+
+
+def test_a_notebooks_standard_output_gets_text(model, folder, tmp_path):
+    folder({"a.txt": "hvad ö"})
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        histnorm.annotate_files(tmp_path / "a.txt", None, normaliser=model)
+    assert printed.getvalue() == "vad ö"
