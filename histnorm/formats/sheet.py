@@ -100,7 +100,7 @@ def sample(table: tables.Table) -> list[str]:
     return regex.findall(r"[\p{L}\p{M}]+", " ".join(passages))
 
 
-def check_writable(path: Path, may_have_work: bool = False) -> None:
+def check_writable(path: Path, discard_work: bool = False) -> None:
     """Refuse a place where a sheet cannot be written, or would destroy somebody's work."""
     if path.suffix.lower() not in (".xlsx", *_SEPARATORS):
         raise HistnormError(f"{path}: the name of a sheet must end in .xlsx, .csv or .tsv")
@@ -124,7 +124,7 @@ def check_writable(path: Path, may_have_work: bool = False) -> None:
         raise HistnormError(
             f"{path}: this is locked or read-only; close it or choose another name"
         ) from None
-    if not may_have_work and path.stat().st_size and (work := _work_in(Source(path))):
+    if not discard_work and path.stat().st_size and (work := _work_in(Source(path))):
         raise OverwriteError(path, work)
 
 

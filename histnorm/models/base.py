@@ -18,6 +18,7 @@ class Model(ABC):
     """A setting is an argument of the constructor, kept in the attribute of the same name.
 
     It is checked whenever it is set, and changing it drops every `cached_property` of the model.
+    A subclass's `fit` is wrapped, so that it starts from scratch and a failure changes nothing.
     """
 
     kind: ClassVar[str]

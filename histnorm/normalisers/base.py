@@ -3,8 +3,12 @@
 1. `adapt` judges the document, and gives its `Variety`.
 2. `candidates` gives each distinct word its forms. A backend takes them from its candidate sources,
    and `sources.readings.WordReader` adds the guards, the capitals and the cache.
-3. The stages reweigh each token's candidates, in the order that `stages_for` lists.
+   The result, a tuple of candidates, is called a `Reading`.
+3. The stages reweigh each token's reading, in the order that `stages_for` lists. The first is the
+   backend's `choose`. The last is `Overrides`, the only place where a form is forced.
 4. The token's first candidate is its form.
+
+A new stage is a file in `stages/` and a line in `stages_for`.
 """
 
 from abc import abstractmethod
@@ -64,6 +68,7 @@ class Normaliser(Model):
         self.exceptions = {} if exceptions is None else exceptions
         self.min_confidence = min_confidence
         self.from_pairs = PairKnowledge()
+        """What training on pairs has taught of words, case and joins. Empty until then."""
 
     # From a token to its form
 

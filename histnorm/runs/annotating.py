@@ -21,7 +21,7 @@ from histnorm.review.tally import Tally
 from histnorm.runs import workers
 from histnorm.runs.inputs import Paths, find, identity, paths_of
 from histnorm.runs.job import Job
-from histnorm.runs.outputs import Mirror, Output, Stream
+from histnorm.runs.outputs import FolderOutput, Output, StreamOutput
 from histnorm.runs.overwriting import OverwriteGuard
 from histnorm.runs.run import FileResult, Run
 from histnorm.support import checks
@@ -80,12 +80,14 @@ def annotate_files(
         raise OverwriteError(path, "this is also an input")
     if not to_folder:
         guard.check_results(path)
-    audit = _audit(Path(changes), path, to_folder, pipeline, guard) if changes else None
+    write_sheet = (
+        _sheet_writer(Path(changes), path, to_folder, pipeline, guard) if changes else None
+    )
     model = pipeline.normaliser
     lang = lang or (model.lang if model else None)
     passes_unclear = to_folder or "," in (lang or "")
     job = Job(pipeline, read_as, write_as, _options(pipeline, lang, skip, choice), passes_unclear)
-    run = Run(job, inputs, encoding, audit)
+    run = Run(job, inputs, encoding, write_sheet)
     if model and model.learns_from == "text" and not model.is_fitted:
         model.fit(cast(Any, run.sentences()))
     if resume and not to_folder:
@@ -93,9 +95,9 @@ def annotate_files(
     elif resume and changes:
         log.info("for --changes, the files that were done before are read again")
     written: Output = (
-        Mirror(path, job, guard, resume, among_sources)
+        FolderOutput(path, job, guard, resume, among_sources)
         if to_folder
-        else Stream(path, job, len(inputs), guard)
+        else StreamOutput(path, job, len(inputs), guard)
     )
     is_long = to_folder or sum(each.size or 0 for each in inputs) > _LONG_BYTES
     has_room = not (path == "-" and sys.stdout.isatty())
@@ -158,7 +160,7 @@ def _options(pipeline: Pipeline, lang: str | None, skip: Iterable[str], choice: 
     return Options(column or "upos", elements, choice, None if "," in (lang or "") else lang)
 
 
-def _audit(
+def _sheet_writer(
     path: Path, output: str, to_folder: bool, pipeline: Pipeline, guard: OverwriteGuard
 ) -> Callable[[Tally], None]:
     """What writes the sheet after the run. Whatever would keep it from that fails now."""

@@ -43,7 +43,7 @@ class Output(ABC):
     def write(self, document: Document, pieces: Iterable[bytes]) -> None: ...
 
 
-class Stream(Output):
+class StreamOutput(Output):
     """One file, or with `-` standard output."""
 
     def __init__(self, path: str, job: Job, inputs: int, guard: OverwriteGuard) -> None:
@@ -76,7 +76,7 @@ class Stream(Output):
             self._head = b""
 
 
-class Mirror(Output):
+class FolderOutput(Output):
     """A folder with one file for each document.
 
     If it lies `among_sources`, any file in it that no run has written is one of them.
@@ -86,7 +86,7 @@ class Mirror(Output):
         self, path: str, job: Job, guard: OverwriteGuard, resume: bool, among_sources: bool
     ) -> None:
         self._folder, self._guard, self._resume = Path(path), guard, resume
-        self._protects_others = among_sources and not guard.force
+        self._may_hold_sources = among_sources and not guard.force
         self._journal = guard.journal(absolute(path))
         self._job_hash = _hash(job)
         self._frame = _frame(job.write_as)
@@ -97,7 +97,7 @@ class Mirror(Output):
     def opened(self) -> Iterator[None]:
         if self._folder.is_file():
             raise HistnormError(f"{self._folder}: this is a file, but a folder is to be written")
-        if self._protects_others and not self._journal:
+        if self._may_hold_sources and not self._journal:
             for file in sorted(self._folder.rglob("[!.]*")):
                 self._refuse_source(file)
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -127,7 +127,7 @@ class Mirror(Output):
                 document.variety = Variety(entry.lang, entry.period, Spelling(entry.spelling))
                 self._journal.confirm(entry)
                 return
-        if self._protects_others and not entries:
+        if self._may_hold_sources and not entries:
             self._refuse_source(target)
         self._guard.check_results(target)
 

@@ -38,12 +38,12 @@ class OverwriteGuard:
         """The journal of a folder, which is given by its absolute path."""
 
     def check_model(self, path: PathLike) -> None:
-        if self._is_at_stake(path):
+        if self._would_lose_content(path):
             store.check_replaceable(path)
 
     def check_results(self, path: PathLike) -> None:
         """Before annotated text, or any other text, is written."""
-        if not self._is_at_stake(path):
+        if not self._would_lose_content(path):
             return
         source = Source(path)
         if store.is_model(path):
@@ -56,24 +56,25 @@ class OverwriteGuard:
 
     def check_report(self, path: PathLike) -> None:
         self.check_results(path)
-        if self._is_at_stake(path) and not _HTML.match(Source(path).head):
+        if self._would_lose_content(path) and not _HTML.match(Source(path).head):
             raise OverwriteError(path, "this is not a report")
 
     def check_sheet(self, path: Path) -> None:
-        is_at_stake = self._is_at_stake(path)
-        sheet.check_writable(path, may_have_work=not is_at_stake)
-        if is_at_stake:
+        needs_checks = self._would_lose_content(path)
+        sheet.check_writable(path, discard_work=not needs_checks)
+        if needs_checks:
             self._refuse_edited(path)
 
     def record(self, path: PathLike, always: bool = False) -> None:
-        """Tell the journals that know a file of its new content. `always` gives it a journal."""
-        known = [(journal, name) for journal, name in self._places(path) if journal.entries(name)]
-        for journal, name in known or [next(self._places(path))] * always:
+        """Note a file's new hash in the journals that list it, or with `always` in a new one."""
+        places = list(self._journals_above(path))
+        known = [(journal, name) for journal, name in places if journal.entries(name)]
+        for journal, name in known or (places[:1] if always else []):
             with journal.opened():
                 journal.confirm(JournalEntry(name, sha256(path)))
 
-    def _is_at_stake(self, path: PathLike) -> bool:
-        """Whether there is a file that needs checking. One that is also read is refused at once."""
+    def _would_lose_content(self, path: PathLike) -> bool:
+        """Never with `force`. For a file that is also read, it raises at once."""
         if self.force:
             return False
         if path == "-":  # the shell may have led standard output to a source
@@ -85,11 +86,13 @@ class OverwriteGuard:
         return has_content(path)
 
     def _refuse_edited(self, path: PathLike) -> None:
-        entries = (each for journal, name in self._places(path) for each in journal.entries(name))
+        entries = (
+            each for journal, name in self._journals_above(path) for each in journal.entries(name)
+        )
         if (hashes := {entry.sha256 for entry in entries}) and sha256(path) not in hashes:
             raise OverwriteError(path, "this has been edited since histnorm wrote it")
 
-    def _places(self, path: PathLike) -> Iterator[tuple[Journal, str]]:
+    def _journals_above(self, path: PathLike) -> Iterator[tuple[Journal, str]]:
         """The journal of each folder above a file, the nearest first, and the file's name in it."""
         file = absolute(path)
         for depth, folder in enumerate(file.parents, 1):

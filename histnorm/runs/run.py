@@ -15,7 +15,7 @@ from histnorm.review.tally import Tally
 from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import Annotated, Job
-from histnorm.runs.outputs import Mirror, Output
+from histnorm.runs.outputs import FolderOutput, Output
 from histnorm.runs.progress import Advance, progress_bar
 from histnorm.runs.workers import Workers
 from histnorm.support.errors import HistnormError
@@ -46,7 +46,7 @@ class FileResult:
 class Run:
     """Takes inputs through a job to an output. Only this process reads and writes files.
 
-    `audit` gets the tally of the files that have an output, also of those that were done before.
+    `write_sheet` gets the tally of the files that have an output, even if they were done before.
     """
 
     def __init__(
@@ -54,9 +54,14 @@ class Run:
         job: Job,
         inputs: Sequence[Input],
         encoding: str,
-        audit: Callable[[Tally], None] | None = None,
+        write_sheet: Callable[[Tally], None] | None = None,
     ) -> None:
-        self._job, self._inputs, self._encoding, self._audit = job, inputs, encoding, audit
+        self._job, self._inputs, self._encoding, self._write_sheet = (
+            job,
+            inputs,
+            encoding,
+            write_sheet,
+        )
         self._piped: dict[Input, tuple[str, list[Segment]]] = {}
         self._files = Counter[str]()
 
@@ -92,12 +97,12 @@ class Run:
                     log.error("%s", error)
                 else:
                     total.add(tally)
-                    self._report(document, briefly=isinstance(output, Mirror))
+                    self._report(document, briefly=isinstance(output, FolderOutput))
                 results.append(FileResult.of(document))
         for what, files in sorted(self._files.items()):
             log.info("%s: %s", what, f"{files:,} file" + "s" * (files > 1))
-        if self._audit and not all(result.error for result in results):
-            self._audit(total)
+        if self._write_sheet and not all(result.error for result in results):
+            self._write_sheet(total)
         return results
 
     def _open(self, input: Input) -> tuple[str, Iterable[Segment]]:
@@ -108,12 +113,12 @@ class Run:
         return read_as, formats.module(read_as).segments(source, self._job.options)
 
     def _document(self, input: Input, output: Output) -> Document:
-        document = Document(input, self._encoding, tallied=bool(self._audit))
+        document = Document(input, self._encoding, tallied=bool(self._write_sheet))
         try:
             document.read_as, segments = self._open(input)
             document.write_as = self._job.output_format(document.read_as)
             output.admit(document)
-            document.segments = () if document.done_before and not self._audit else segments
+            document.segments = () if document.done_before and not self._write_sheet else segments
         except HistnormError as error:
             document.error = error
         return document

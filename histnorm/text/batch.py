@@ -48,7 +48,8 @@ class Batch:
     readings: list[Reading] | None = None
     """Set by a normaliser. The second of two joined tokens has the empty form."""
     given: dict[int, str] = field(default_factory=dict)
-    """The forms that the file gives some tokens. They stand, with or without a normaliser."""
+    """The forms that the file gives some tokens. They stand: `Overrides` forces them, and
+    without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
 
