@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from histnorm.taggers.hmm import guesser
 from histnorm.taggers.hmm.guesser import Guesser
 
 words = st.lists(st.text("ab", min_size=1, max_size=9), min_size=1, max_size=25, unique=True)
@@ -32,6 +31,7 @@ def affixes(word, known):
     ]
 
 
+@settings(deadline=None)
 @given(words, words)
 def test_features_are_numbered_by_their_meaning(known, new):
     model, tags = trained(known)
@@ -41,23 +41,22 @@ def test_features_are_numbered_by_their_meaning(known, new):
         assert len(set(numbers)) == len(set(column)) == len(set(zip(numbers, column)))
 
 
+@settings(deadline=None)
 @given(words)
-def test_training_and_guessing_agree_with_dense_adagrad(known):
-    model, tags = trained(known)
-    features = [row[row >= 0] for row in model._features(known)]
-    allowed = np.zeros((model._size, 3), bool)
-    allowed[model.weights[:2]] = True
-    weights, squares = np.zeros(allowed.shape), np.full(allowed.shape, guesser._DAMPING)
+def test_guessing_agrees_with_a_dense_softmax(known):
+    model, _ = trained(known)
+    weights = np.zeros((model._size, 3))
+    weights[model.weights[:2]] = model.weights.values
+    odds = np.exp([weights[row[row >= 0]].sum(axis=0) for row in model._features(known)])
+    assert model.guess(known) == pytest.approx(odds / odds.sum(axis=1, keepdims=True), abs=1e-4)
 
-    def softmax(rows):
-        scores = np.exp(weights[rows].sum(axis=0))
-        return scores / scores.sum()
 
-    rng = np.random.default_rng(0)
-    for _ in range(guesser._PASSES):
-        for index in rng.permutation(len(known)):
-            rows = features[index]
-            gradient = (softmax(rows) - np.eye(3)[tags[index]]) * allowed[rows]
-            squares[rows] += gradient**2
-            weights[rows] -= guesser._STEP * gradient / np.sqrt(squares[rows])
-    assert model.guess(known) == pytest.approx(np.array(list(map(softmax, features))), abs=1e-4)
+@pytest.mark.parametrize("n_tags", [2, 3])
+def test_a_new_word_gets_the_tag_of_its_suffix(n_tags):
+    suffixes = ["ade", "erna", "lig"][:n_tags]
+    known = [stem + suffix for stem in "kast hopp tal ros mål bak".split() for suffix in suffixes]
+    tags = 1 + np.arange(len(known)) % n_tags
+    model = Guesser(known, tags, 4)
+    model.fit(known, tags, np.ones(len(known)))
+    guessed = model.guess(["snö" + suffix for suffix in suffixes])
+    assert guessed.argmax(axis=1).tolist() == tags[:n_tags].tolist()

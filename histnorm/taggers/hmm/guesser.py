@@ -1,6 +1,7 @@
 """The tags that a word's letters suggest: a log-linear model, in place of TnT's suffix tries."""
 
 import unicodedata
+import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -22,15 +23,19 @@ _LENGTHS, _SHAPES, _BUCKETS = 12, 128, 65_521
 _PLAIN = 1 + _LENGTHS + _SHAPES
 """The features that come before the affixes: a constant, the lengths and the shapes."""
 _FEATURES = 3 + _SUFFIX + _PREFIX + 1 + _ENDING
+_CONSTANT = 0
+"""The feature that every word has."""
 
-# AdaGrad. More passes or longer steps fit the training words better, and new words worse.
-_PASSES, _STEP, _DAMPING = 5, 0.2, 0.1
+# More passes take longer and gain little. A weaker L2 penalty fits new words worse.
+_PASSES, _L2_STRENGTH = 5, 1 / 3
+# Smaller weights are dropped. With hundreds of tags they would make a model fifty times as large.
+_LEAST_WEIGHT = 0.1
 # Far beyond what training gives, and small enough that no sum of weights overflows in `exp`.
 _LARGEST_WEIGHT = 30
 
 
 class GuesserWeights(NamedTuple):
-    """A weight for each feature and tag that were seen together, in the order of the features."""
+    """The weights that are not zero, in the order of their features and then their tags."""
 
     features: Ints
     tags: Ints
@@ -75,19 +80,18 @@ class Guesser:
 
     def fit(self, words: Sequence[str], tags: Ints, shares: Floats) -> None:
         """Learn from words that each have a tag for some share of their tokens."""
+        from scipy.sparse import csr_array
+
         features = self._features(words)
-        present = features != MISSING
-        shared = np.bincount(features[present], np.repeat(shares, present.sum(axis=1)))
+        rows, columns = np.nonzero(features != MISSING)
+        cells = np.array([rows, features[rows, columns]], np.int32)
+        matrix = csr_array((np.ones(len(rows), np.float32), tuple(cells)), (len(words), self._size))
         # An affix of one word alone is left out, since it would only overfit that word.
-        useful = present & (shared[features] > 1.5)
-        pairs = np.union1d((features * self._n_tags + tags[:, None])[useful], range(self._n_tags))
-        rows, columns = np.array(np.divmod(pairs, self._n_tags), np.int32)
-        self.use(GuesserWeights(rows, columns, np.zeros(len(pairs), np.float32)))
-        squares, scores = np.full(len(pairs), _DAMPING), np.empty(self._n_tags)
-        random = np.random.default_rng(0)
-        for _ in range(_PASSES):
-            order = random.permutation(len(words))
-            _descend(self._rows, features[order], tags[order], shares[order], squares, scores)
+        useful = np.union1d(np.flatnonzero(matrix.T @ shares > 1.5), [_CONSTANT])
+        weights = _regression(matrix[:, useful], tags, shares)
+        rows, columns = np.nonzero(abs(weights) > _LEAST_WEIGHT)
+        kept = np.array([useful[rows], np.unique(tags)[columns]], np.int32)
+        self.use(GuesserWeights(kept[0], kept[1], weights[rows, columns].astype(np.float32)))
 
     def use(self, weights: GuesserWeights) -> None:
         """Take weights, which must be of this guesser's features and tags, and sorted."""
@@ -108,11 +112,26 @@ class Guesser:
     def _features(self, words: Sequence[str]) -> Ints:
         features = np.full((len(words), _FEATURES), MISSING)
         letters = Sequences.of(words)
-        features[:, 0] = 0
+        features[:, 0] = _CONSTANT
         features[:, 1] = np.clip(letters.lengths, 1, _LENGTHS)
         features[:, 2] = 1 + _LENGTHS + np.fromiter(map(_shape, words), np.int64, len(words))
         _find_affixes(self._starts, self._ends, letters, self._n_tags, features[:, 3:])
         return features
+
+
+def _regression(matrix: Any, tags: Ints, shares: Floats) -> Floats:
+    """Multinomial logistic regression. Each feature gets a row, and each tag seen a column."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    if len(np.unique(tags)) == 1:
+        return np.zeros((matrix.shape[1], 1))
+    model = LogisticRegression(C=1 / _L2_STRENGTH, solver="saga", max_iter=_PASSES, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        weights: Floats = model.fit(matrix, tags, shares).coef_.T
+    weights[_CONSTANT] += model.intercept_
+    # For two tags, scikit-learn gives only the log-odds of the second.
+    return weights if weights.shape[1] > 1 else weights * np.array([-0.5, 0.5])
 
 
 def _affixes(words: Sequences, best_tags: Ints) -> _Affixes:
@@ -188,25 +207,3 @@ def _softmax(rows: _SparseWeights, features: Ints, row: int, scores: Floats) -> 
 def _guess(rows: _SparseWeights, features: Ints, scores: Floats) -> None:
     for row in range(len(features)):
         _softmax(rows, features, row, scores[row])
-
-
-@kernel
-def _descend(
-    rows: _SparseWeights,
-    features: Ints,
-    tags: Ints,
-    shares: Floats,
-    squares: Floats,
-    errors: Floats,
-) -> None:
-    """weight −= step · gradient / √Σ gradient²; gradient = share · (P(tag) − [tag is right])."""
-    for row in range(len(features)):
-        _softmax(rows, features, row, errors)
-        errors[tags[row]] -= 1.0
-        for column in range(features.shape[1]):
-            feature = features[row, column]
-            if feature != MISSING:
-                for weight in range(rows.offsets[feature], rows.offsets[feature + 1]):
-                    gradient = shares[row] * errors[rows.tags[weight]]
-                    squares[weight] += gradient * gradient
-                    rows.values[weight] -= _STEP * gradient / np.sqrt(squares[weight])
