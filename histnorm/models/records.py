@@ -53,7 +53,9 @@ def _named_tuple(kind: Any, saved: Any) -> Any:
     """Inside a list, JSON has turned a NamedTuple into a list as well."""
     fields = saved if isinstance(saved, Mapping) else dict(zip(kind._fields, saved, strict=True))
     hints = _hints(kind)
-    record = kind(*(_rebuild(hints.get(name), fields[name]) for name in kind._fields))
+    values = ((hints.get(name), _rebuild(hints.get(name), fields[name])) for name in kind._fields)
+    # A whole number would take the type of the array that it meets, and could overflow it.
+    record = kind(*(float(value) if hint is float else value for hint, value in values))
     if kind.__module__.startswith("histnorm.") and hasattr(record, "check"):
         record.check()
     return record

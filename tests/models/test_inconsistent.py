@@ -77,3 +77,11 @@ def test_weights_that_are_no_numbers_are_refused(tmp_path):
     store.write(tmp_path / "model", store.read_manifest(path) | {"format": store.FORMAT}, state)
     with pytest.raises(HistnormError, match="model: damaged"):
         histnorm.load(tmp_path / "model")
+
+
+def test_a_whole_number_in_place_of_a_float_is_read_as_one(tmp_path):
+    path = RELEASED / "lev.model"
+    state = store.read_state(path)
+    state["speller"]["profile"]["lexicon_bonus"] = 1000
+    store.write(tmp_path / "model", store.read_manifest(path) | {"format": store.FORMAT}, state)
+    assert histnorm.load(tmp_path / "model").normalise(TEXT)
