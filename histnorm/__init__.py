@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from histnorm.pipelines.pipeline import load as load
     from histnorm.runs.annotating import annotate_files as annotate_files
     from histnorm.runs.annotating import read_tokens as read_tokens
+    from histnorm.runs.exporting import export as export
     from histnorm.runs.ready_made import download as download
     from histnorm.runs.run import FileResult as FileResult
     from histnorm.runs.searching import variants as variants
@@ -58,6 +59,7 @@ _HOMES = {
     "download": "runs.ready_made",
     "evaluate": "evaluation.words",
     "evaluate_tags": "evaluation.tags",
+    "export": "runs.exporting",
     "load": "pipelines.pipeline",
     "read_exceptions": "formats.word_lists",
     "read_lexicon": "formats.word_lists",

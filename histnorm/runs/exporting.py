@@ -8,9 +8,10 @@ from histnorm.runs.overwriting import OverwriteGuard
 from histnorm.support.files import PathLike
 
 
-def export(model: PathLike, folder: Path, force: bool = False) -> list[Path]:
+def export(model: PathLike, folder: PathLike, force: bool = False) -> list[Path]:
     """Only the model knows its files' names, so they are written aside and checked first."""
     loaded, guard = registry.load(model), OverwriteGuard([model], force)
+    folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as aside:
         drafts = {folder / each.relative_to(aside): each for each in loaded.export(Path(aside))}

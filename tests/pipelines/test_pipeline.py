@@ -6,7 +6,6 @@ import pytest
 
 import histnorm
 from histnorm import HMMTagger, LookupNormaliser, Pipeline
-from histnorm.runs.exporting import export
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tagging"
 
@@ -100,4 +99,4 @@ def test_an_empty_sentence_keeps_its_number(normaliser, tagger):
 def test_a_saved_pipeline_is_not_called_damaged_where_one_model_is_wanted(tagger, tmp_path):
     Pipeline(None, tagger).save(tmp_path / "pipeline")
     with pytest.raises(histnorm.HistnormError, match="this is a pipeline, not a normaliser"):
-        export(tmp_path / "pipeline", tmp_path / "parts")
+        histnorm.export(tmp_path / "pipeline", tmp_path / "parts")

@@ -72,3 +72,9 @@ def test_a_notebooks_standard_output_gets_text(model, folder, tmp_path):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         histnorm.annotate_files(tmp_path / "a.txt", None, normaliser=model)
     assert printed.getvalue() == "vad ö"
+
+
+def test_a_model_is_exported_to_a_folder_that_is_named_by_a_string(tmp_path):
+    histnorm.train(EXAMPLES / "tagging/pairs.tsv", tmp_path / "model", method="smt", lang="xx")
+    written = histnorm.export(tmp_path / "model", str(tmp_path / "parts"))
+    assert sorted(written) == sorted((tmp_path / "parts").iterdir()) != []
