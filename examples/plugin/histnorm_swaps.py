@@ -29,7 +29,6 @@ class SwapNormaliser(Normaliser):
         olds, news = "".join(alignment.old.strings()), "".join(alignment.new.strings())
         became = (news[start:end] for start, end in pairwise(alignment.cuts()))
         self.swaps = sorted({(old, new) for old, new in zip(olds, became) if old != new})
-        self.forget()
         return self
 
     def state(self):
