@@ -79,7 +79,10 @@ class Batch:
     @property
     def norms(self) -> list[str]:
         if self.readings is None:
-            return list(map(self.given.get, range(len(self)), self.words))
+            forms = self.words.copy()
+            for index, form in self.given.items():
+                forms[index] = form
+            return forms
         return [reading[0][0] for reading in self.readings]
 
     @property

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from histnorm.taggers.hmm.guesser import Guesser
@@ -31,7 +31,6 @@ def affixes(word, known):
     ]
 
 
-@settings(deadline=None)
 @given(words, words)
 def test_features_are_numbered_by_their_meaning(known, new):
     model, tags = trained(known)
@@ -41,7 +40,6 @@ def test_features_are_numbered_by_their_meaning(known, new):
         assert len(set(numbers)) == len(set(column)) == len(set(zip(numbers, column)))
 
 
-@settings(deadline=None)
 @given(words)
 def test_guessing_agrees_with_a_dense_softmax(known):
     model, _ = trained(known)
