@@ -18,6 +18,7 @@ class Model(ABC):
     """A setting is an argument of the constructor, kept in the attribute of the same name.
 
     It is checked whenever it is set, and changing it drops every `cached_property` of the model.
+    A subclass's `fit` is wrapped, so that it starts from scratch and a failure changes nothing.
     """
 
     kind: ClassVar[str]
@@ -83,6 +84,12 @@ class Model(ABC):
 
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params())
+
+    def __sklearn_tags__(self) -> Any:
+        """scikit-learn's searches and cross-validation ask for these. `fit` takes no `y`."""
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(estimator_type=None, target_tags=TargetTags(required=False))
 
     # Saving
 

@@ -1,15 +1,17 @@
 """Where a run's documents go: into one stream, or each to its own file in a folder."""
 
 import hashlib
+import io
 import re
 import sys
 import uuid
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 from histnorm import formats
 from histnorm.normalisers.variety import Spelling, Variety
@@ -41,7 +43,7 @@ class Output(ABC):
     def write(self, document: Document, pieces: Iterable[bytes]) -> None: ...
 
 
-class Stream(Output):
+class StreamOutput(Output):
     """One file, or with `-` standard output."""
 
     def __init__(self, path: str, job: Job, inputs: int, guard: OverwriteGuard) -> None:
@@ -51,7 +53,7 @@ class Stream(Output):
     @contextmanager
     def opened(self) -> Iterator[None]:
         self._head, tail = _frame(self._job.write_as)
-        with nullcontext(sys.stdout.buffer) if self._path == "-" else replacing(self._path) as file:
+        with _standard_output() if self._path == "-" else replacing(self._path) as file:
             self._file = file
             yield
             file.write(self._head + tail)
@@ -74,7 +76,7 @@ class Stream(Output):
             self._head = b""
 
 
-class Mirror(Output):
+class FolderOutput(Output):
     """A folder with one file for each document.
 
     If it lies `among_sources`, any file in it that no run has written is one of them.
@@ -84,7 +86,7 @@ class Mirror(Output):
         self, path: str, job: Job, guard: OverwriteGuard, resume: bool, among_sources: bool
     ) -> None:
         self._folder, self._guard, self._resume = Path(path), guard, resume
-        self._protects_others = among_sources and not guard.force
+        self._may_hold_sources = among_sources and not guard.force
         self._journal = guard.journal(absolute(path))
         self._job_hash = _hash(job)
         self._frame = _frame(job.write_as)
@@ -95,7 +97,7 @@ class Mirror(Output):
     def opened(self) -> Iterator[None]:
         if self._folder.is_file():
             raise HistnormError(f"{self._folder}: this is a file, but a folder is to be written")
-        if self._protects_others and not self._journal:
+        if self._may_hold_sources and not self._journal:
             for file in sorted(self._folder.rglob("[!.]*")):
                 self._refuse_source(file)
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -125,7 +127,7 @@ class Mirror(Output):
                 document.variety = Variety(entry.lang, entry.period, Spelling(entry.spelling))
                 self._journal.confirm(entry)
                 return
-        if self._protects_others and not entries:
+        if self._may_hold_sources and not entries:
             self._refuse_source(target)
         self._guard.check_results(target)
 
@@ -152,6 +154,17 @@ class Mirror(Output):
     def _refuse_source(file: Path) -> None:
         if has_content(file):
             raise OverwriteError(file, "this lies among the sources, and no run has written it")
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    """A notebook's standard output takes only text, which it then gets at the end."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    else:
+        yield (collected := io.BytesIO())
+        sys.stdout.write(collected.getvalue().decode())
 
 
 def _hash(job: Job) -> str:

@@ -48,7 +48,8 @@ class Batch:
     readings: list[Reading] | None = None
     """Set by a normaliser. The second of two joined tokens has the empty form."""
     given: dict[int, str] = field(default_factory=dict)
-    """The forms that the file gives some tokens. They stand, with or without a normaliser."""
+    """The forms that the file gives some tokens. They stand: `Overrides` forces them, and
+    without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
 
@@ -91,7 +92,10 @@ class Batch:
     @property
     def norms(self) -> list[str]:
         if self.readings is None:
-            return list(map(self.given.get, range(len(self)), self.words))
+            forms = self.words.copy()
+            for index, form in self.given.items():
+                forms[index] = form
+            return forms
         return [reading[0][0] for reading in self.readings]
 
     @property

@@ -1,5 +1,7 @@
 """What the commands do, done from Python."""
 
+import contextlib
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -63,3 +65,16 @@ def test_training_describing_and_searching(cli, write):
     assert histnorm.describe("model")["provenance"]["pairs"] == 1
     found = histnorm.variants(["hava"], write("a.txt", "hafva hava hafva"), model)
     assert found == {"hava": {"hafva": 2, "hava": 1}}
+
+
+def test_a_notebooks_standard_output_gets_text(model, folder, tmp_path):
+    folder({"a.txt": "hvad ö"})
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        histnorm.annotate_files(tmp_path / "a.txt", None, normaliser=model)
+    assert printed.getvalue() == "vad ö"
+
+
+def test_a_model_is_exported_to_a_folder_that_is_named_by_a_string(tmp_path):
+    histnorm.train(EXAMPLES / "tagging/pairs.tsv", tmp_path / "model", method="smt", lang="xx")
+    written = histnorm.export(tmp_path / "model", str(tmp_path / "parts"))
+    assert sorted(written) == sorted((tmp_path / "parts").iterdir()) != []
