@@ -104,7 +104,7 @@ def _examples(lang: str, sets: HomographSets, batches: list[Batch]) -> dict[int,
             if (not stem or at in rivalled) and pieces.words[word][-1:].isalpha()
         ]
         positions = np.concatenate([np.zeros(0, int), *(own for _, own in places)])
-        rows = iter(context_features(pieces, forms, positions, pieces.starts[:-1][batch.openers]))
+        rows = iter(context_features(pieces, forms, positions))
         for member, own in places:
             examples[member] += [next(rows) for _ in own]
     return examples

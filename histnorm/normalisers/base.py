@@ -14,6 +14,7 @@ A new stage is a file in `stages/` and a line in `stages_for`.
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from typing import ClassVar, Literal, Protocol, Self
 
 import numpy as np
@@ -83,17 +84,20 @@ class Normaliser(Model):
 
     def annotate(self, batch: Batch, variety: Variety) -> None:
         """Set the readings of a batch, which is from a document of this variety."""
-        readings = np.empty(len(batch), object)
-        for own, tokens in self.passages(batch, variety).items() if batch else ():
-            readings[tokens] = np.fromiter(self._weighed(batch.take(tokens), own), object)
-        batch.readings = readings.tolist()
+        parts = self.passages(batch, variety) if batch else {variety: np.zeros(0, int)}
+        readings = [self._weighed(batch.take(tokens), own) for own, tokens in parts.items()]
+        if len(readings) > 1:
+            together = list(chain.from_iterable(readings))
+            order = np.concatenate(list(parts.values())).argsort().tolist()
+            readings = [list(map(together.__getitem__, order))]
+        batch.readings = readings[0]
 
     def _weighed(self, batch: Batch, variety: Variety) -> list[Reading]:
         by_type = self.read(batch.types, variety)
         readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
         if variety not in self._stages:
             self._stages[variety] = self.stages_for(variety)
-        for stage in self._stages[variety]:
+        for stage in self._stages[variety] if readings else ():
             stage(batch, readings)
         return readings
 

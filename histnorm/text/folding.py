@@ -16,6 +16,7 @@ SHAPES = str.maketrans(
     {"ſ": "s", "ꝛ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl"}
     | {"ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
 )
+_SHAPED = frozenset(map(chr, SHAPES))
 
 
 def bare(word: str) -> str:
@@ -36,7 +37,7 @@ def compose(word: str) -> str:
 
 def plain(word: str) -> str:
     """The word in today's letter shapes: `ſ` is `s`, and ligatures are undone."""
-    return word if word.isascii() else word.translate(SHAPES)
+    return word if word.isascii() or _SHAPED.isdisjoint(word) else word.translate(SHAPES)
 
 
 def fold(word: str) -> str:

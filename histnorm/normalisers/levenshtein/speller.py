@@ -76,7 +76,6 @@ class Speller:
     def matches(self, words: Sequence[str]) -> tuple[Floats, list[Matches]]:
         """What each word costs unchanged, and what each lexicon finds for it."""
         unchanged = [plain(word) for word in words]
-        marked = Sequences.marked(words if self._reads_long_s else unchanged)
         general = self.lexicons[0]
         identity_costs, sequences = np.full(len(words), np.inf), Sequences.of(unchanged)
         for lexicon in self.lexicons:
@@ -93,15 +92,22 @@ class Speller:
         )
         if keep := set(self.profile.keep):
             identity_costs[[word in keep for word in unchanged]] = -_LAST_RESORT
+        return identity_costs, self.search(words, identity_costs)
+
+    def search(self, words: Sequence[str], identity_costs: Floats) -> list[Matches]:
+        """What each lexicon finds that does not cost much more than leaving the word alone."""
+        marked = Sequences.marked(words if self._reads_long_s else list(map(plain, words)))
         bounds, found = identity_costs.copy(), []
         for lexicon in self.lexicons:
             limits = self.limits
-            if lexicon is not general:  # a small list mostly lacks the word, so give up sooner
+            if (
+                lexicon is not self.lexicons[0]
+            ):  # a small list mostly lacks the word, so give up sooner
                 limits = limits._replace(states=limits.states // 3, compounds=False, unlisted=False)
                 limits = limits._replace(edit_cost=min(limits.edit_cost, limits.added_edit_cost))
             found.append(hits := search(marked, self.table, lexicon, bounds, limits))
             np.minimum.at(bounds, hits.owners, self._totals(hits))
-        return identity_costs, found
+        return found
 
     def _whole(self, words: Sequence[str]) -> list[Costs]:
         identity_costs, found = self.matches(words)

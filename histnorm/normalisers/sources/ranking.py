@@ -9,7 +9,7 @@ import numpy as np
 from histnorm.support.arrays import Floats, Ints
 from histnorm.text.batch import Candidate
 
-_candidate = partial(tuple.__new__, Candidate)  # several times quicker than calling the class
+candidate = partial(tuple.__new__, Candidate)  # several times quicker than calling the class
 
 
 def flatten(found: Sequence[Mapping[str, float]]) -> tuple[Ints, list[str], Floats]:
@@ -38,6 +38,6 @@ def rank(words: int, owners: Ints, forms: Sequence[str], costs: Floats) -> list[
     if "" in forms:
         order = order[np.fromiter(map(bool, forms), bool)[order]]
     confidences = shares(words, owners[order], costs[order]).tolist()
-    ranked = list(map(_candidate, zip(map(forms.__getitem__, order.tolist()), confidences)))
+    ranked = list(map(candidate, zip(map(forms.__getitem__, order.tolist()), confidences)))
     edges = owners[order].searchsorted(np.arange(words + 1)).tolist()
     return [ranked[start:end] for start, end in pairwise(edges)]

@@ -12,7 +12,7 @@ from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.normalisers.sources.reranker import PRIOR, Features
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Flags, Floats
+from histnorm.support.arrays import Floats
 
 # Added to observed and expected counts, so that a short text's ratios stay near 1.
 _SMOOTHING = 0.5
@@ -21,12 +21,9 @@ _USUAL_AGE, _USUAL_WEIGHT = 0.1, 10
 
 
 class Evidence:
-    """Describes the rows in `lists`, which are those of the words that are open to doubt.
+    """Describes the rows in `lists`, which are those of the words that are open to doubt."""
 
-    `inside` marks the pieces of the text whose position would not explain a capital.
-    """
-
-    def __init__(self, pieces: Pieces, options: Options, lists: Sequences, inside: Flags) -> None:
+    def __init__(self, pieces: Pieces, options: Options, lists: Sequences) -> None:
         every, types = options.unchanged, len(pieces.words)
         self._lists, self._owners = lists.owners, options.lists.owners[lists.symbols]
         self._rows, self._words = options.rows.take(lists.symbols), every.take(self._owners)
@@ -34,7 +31,7 @@ class Evidence:
         self._likely = shares(len(lists.lengths), self._lists, self._rows["prior"])
         self._is_capital = np.strings.isupper(np.array(pieces.words, "U1"))
         self._tokens = np.bincount(pieces.ids, minlength=types) * every["is_word"]
-        self._inside = np.bincount(pieces.ids, inside, types) * every["is_word"]
+        self._inside = np.bincount(pieces.ids, ~pieces.opens, types) * every["is_word"]
         self._size = max(1, self._tokens.sum())
         # Words and forms are numbered together, and without their case.
         numbers = np.unique(np.append(every["hash"], self._rows["hash"]), return_inverse=True)[1]
@@ -59,7 +56,7 @@ class Evidence:
             "homograph": rows["homograph"] != NO_MEMBER,
             "length": np.log(words["length"].clip(min=1)),
             "length change": rows["length"].astype(float) - words["length"],
-            "letters gain": (words["letters_cost"] - rows["letters_cost"]).clip(-20, 20),
+            "word cost gain": (words["word_cost"] - rows["word_cost"]).clip(-20, 20),
             "word prior": words["prior"],
             "word stays written": words["written"],
             "word written": np.bincount(self._lists, rows["written"])[self._lists] > 0,

@@ -1,7 +1,7 @@
 """Finding the forms that a word may have in a period: by its edits, and in its word list."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -28,27 +28,31 @@ class Forms(NamedTuple):
 
     owners: Ints
     forms: list[str]
-    edit_costs: Floats
-    word_costs: Floats
     edits: Ints
     """The kinds of the first `MOST_EDITS` edits."""
+    edit_costs: Floats
+    word_costs: Floats
+    """As a listed word, as a compound, or by its letters."""
+    listed_costs: Floats
+    letters_costs: Floats
+    """0 where a dictionary has the form."""
+    listings: Ints
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         owners, forms, *others = zip(*parts)
-        edit_costs, word_costs, edits = map(np.concatenate, others)
-        return cls(np.concatenate(owners), list(chain(*forms)), edit_costs, word_costs, edits)
+        return cls(np.concatenate(owners), list(chain(*forms)), *map(np.concatenate, others))
 
     def take(self, at: Ints) -> "Forms":
-        owners, forms, edit_costs, word_costs, edits = self
+        owners, forms, *others = self
         chosen = list(map(forms.__getitem__, at.tolist()))
-        return Forms(owners[at], chosen, edit_costs[at], word_costs[at], edits[at])
+        return Forms(owners[at], chosen, *(column[at] for column in others))
 
 
 class FormFinder:
     def __init__(self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon]) -> None:
         self._written, self._lexicons = period.words, lexicons
-        self._speller = Speller(period.profile._replace(keep=()), lexicons, _LIMITS)
+        self._speller = Speller(period.profile, lexicons, _LIMITS)
         fixed = facts.archaic_words, facts.elisions, facts.enclitics
         self._unsearched = {*period.profile.keep, *" ".join(fixed).split()}
 
@@ -57,51 +61,56 @@ class FormFinder:
 
         A single letter, or a word that is to be kept, changes only by the word list.
         """
+        own = self._described(np.arange(len(unchanged)), unchanged, 0.0)
         sought = [
             at
             for at, word in enumerate(unchanged)
             if len(spelt[at]) > 1 and word not in self._unsearched
         ]
-        matches = self._speller.matches([spelt[at] for at in sought])[1]
+        matches = self._speller.search([spelt[at] for at in sought], own.word_costs[sought])
         owners = [at for at, word in enumerate(unchanged) for _ in self._written.get(word, ())]
         listed = [form for at in dict.fromkeys(owners) for form in self._written[unchanged[at]]]
-        parts = [
-            self._given(np.arange(len(unchanged)), unchanged, 0.0),
-            self._given(np.array(owners, int), listed, _UNEXPLAINED),
-            *(self._searched(np.array(sought, int), hits) for hits in matches),
-        ]
+        parts = [own, self._described(np.array(owners, int), listed, _UNEXPLAINED)]
+        for hits in matches:
+            words, is_own = np.array(sought, int)[hits.owners], hits.paths.lengths == 0
+            np.minimum.at(own.word_costs, words[is_own], hits.word_costs[is_own])  # a compound
+            parts.append(self._changes(words, hits, np.flatnonzero(~is_own)))
         return _distinct(Forms.join(parts))
 
-    def look_up(self, forms: Sequence[str]) -> tuple[Floats, Ints]:
-        """Each form's least cost as a listed word, and all its listings."""
+    def _described(self, owners: Ints, forms: list[str], edit_costs: float | Floats) -> Forms:
         sequences = Sequences.of(forms)
-        costs, listings = zip(*(lexicon.look_up(sequences) for lexicon in self._lexicons))
-        return np.min(costs, axis=0), np.bitwise_or.reduce(listings)
-
-    def _given(self, owners: Ints, forms: list[str], edit_cost: float) -> Forms:
-        costs = self.look_up(forms)[0]
-        unlisted = np.flatnonzero(np.isinf(costs))
-        costs[unlisted] = self._lexicons[0].unlisted_costs([forms[at] for at in unlisted.tolist()])
-        edits = np.full((len(forms), MOST_EDITS), NO_EDIT)
-        return Forms(owners, forms, np.full(len(forms), edit_cost), costs, edits)
-
-    def _searched(self, words: Ints, hits: Matches) -> Forms:
-        """A form that no dictionary has may be a listed old spelling, or no possible word."""
-        edits, paths, forms = (
-            np.full((len(hits.owners), MOST_EDITS), NO_EDIT),
-            hits.paths,
-            hits.forms.strings(),
+        found = list(zip(*(lexicon.look_up(sequences) for lexicon in self._lexicons)))
+        listed_costs, listings = np.min(found[0], axis=0), np.bitwise_or.reduce(found[1])
+        unknown, letters_costs = np.flatnonzero(listings == 0), np.zeros(len(forms))
+        letters_costs[unknown] = self._lexicons[0].unlisted_costs(
+            [forms[at] for at in unknown.tolist()]
         )
+        return Forms(
+            owners,
+            forms,
+            np.full((len(forms), MOST_EDITS), NO_EDIT),
+            np.broadcast_to(edit_costs, len(forms)),
+            np.where(np.isinf(listed_costs), letters_costs, listed_costs),
+            listed_costs,
+            letters_costs,
+            listings,
+        )
+
+    def _changes(self, words: Ints, hits: Matches, at: Ints) -> Forms:
+        """An edit may lead to a listed old spelling, which is replaced, or to no possible word."""
+        forms, paths = hits.forms.take(at).strings(), hits.paths.take(at)
+        entries = map(self._written.get, forms)
+        forms = [
+            entry[0] if entry and form not in entry else form for form, entry in zip(forms, entries)
+        ]
+        found = self._described(words[at], forms, hits.edit_costs[at])
+        np.minimum(found.word_costs, hits.word_costs[at], out=found.word_costs)
         for step in range(MOST_EDITS):
             has = paths.lengths > step
             used = paths.symbols[paths.offsets[:-1][has] + step]
-            edits[has, step] = self._speller.table.kinds[used]
-        doubtful = np.flatnonzero((self.look_up(forms)[1] == 0) & (paths.lengths > 0)).tolist()
-        for at in doubtful:
-            forms[at] = self._written.get(forms[at], forms[at : at + 1])[0]
-        is_kept = np.ones(len(forms), bool)
-        is_kept[doubtful] = self._can_be_words([forms[at] for at in doubtful])
-        found = Forms(words[hits.owners], forms, hits.edit_costs, hits.word_costs, edits)
+            found.edits[has, step] = self._speller.table.kinds[used]
+        is_kept = found.listings > 0
+        is_kept[~is_kept] = self._can_be_words(list(compress(forms, ~is_kept)))
         return found.take(np.flatnonzero(is_kept))
 
     def _can_be_words(self, forms: list[str]) -> Flags:

@@ -99,7 +99,7 @@ def keys_of(names: Ints, features: Ints) -> Ints:
     return _mix(names, features) >> 32 & 0xFFFFFFFF
 
 
-def context_features(pieces: Pieces, forms: Sequence[str], at: Ints, openers: Ints) -> Ints:
+def context_features(pieces: Pieces, forms: Sequence[str], at: Ints) -> Ints:
     """A row of hashed features for each of the positions `at`, where the pieces have these forms.
 
     Neighbours are words, across any punctuation, so that a text without it has the same ones.
@@ -134,7 +134,7 @@ def context_features(pieces: Pieces, forms: Sequence[str], at: Ints, openers: In
         near(np.strings.isupper(initials).astype(int), 1),
         marks[at - 1],
         marks[at + 1],
-        np.isin(at, openers).astype(int),
+        pieces.opens[at].astype(int),
     ]
     kinds = list(range(len(columns)))
     for kind, offsets in enumerate([range(-_BAG_BEFORE, -1), range(2, _BAG_AFTER + 1)], len(kinds)):

@@ -19,6 +19,7 @@ from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Floats, Ints
 from histnorm.support.memo import Memo
+from histnorm.text.case import Shape, shape
 from histnorm.text.folding import plain
 from histnorm.text.guards import is_guarded
 
@@ -31,6 +32,10 @@ _WRITTEN_COST, _OVERRULED, _OTHER_COST, _FARTHEST = 1.0, 4.0, 5.0, 12.0
 # The most nats by which a word shows a text to be old. A strange word must not do so alone, and a
 # word of today's dictionary may be just what it seems.
 _GREATEST_GAIN, _GREATEST_WORD_GAIN = 7.0, 2.0
+# The share of its gain that a word has. A capital may mark a name, and capitals often lack accents.
+_CASE_WEIGHTS = {Shape.LOWER: 1.0, Shape.TITLE: 0.7, Shape.UPPER: 0.3}
+# A typo costs this much, so an edit that costs as much shows nothing.
+_TYPO_COST = 7.0
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -93,7 +98,7 @@ class OptionFinder:
     """Gives composed words their options, and works them out once for each."""
 
     def __init__(self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon]) -> None:
-        self.period, self._facts, self._dictionary = period, facts, lexicons[0]
+        self.period, self._facts = period, facts
         self._forms = FormFinder(period, facts, lexicons)
         self._homographs = HomographSets(facts.homographs)
         self._memo = Memo(self._find)
@@ -113,20 +118,19 @@ class OptionFinder:
         rows["is_word"] = np.array(is_word)[found.owners]
         has_entry = self._mark_written(rows, found, unchanged)
         rows["prior"] = _priors(rows, found.owners, has_entry)
-        weights = [0 if "ß" in word else 1 if word.islower() else 0.5 for word in words]
+        weights = [_CASE_WEIGHTS[shape(word)] for word in words]
         gains = _gains(rows, found.owners, has_entry) * weights
         is_reshaped = np.fromiter(map(str.__ne__, unchanged, lowered), bool)
         rows["gain"] = np.maximum(gains, _GREATEST_WORD_GAIN * is_reshaped)[found.owners]
         return self._by_word(rows, found)
 
     def _describe(self, found: Forms, unchanged: list[str]) -> Rows:
-        owners, forms, edit_costs, word_costs, edits = found
+        owners, forms, edits, edit_costs, word_costs, listed_costs, letters_costs, listings = found
         rows, is_change = np.zeros(len(forms), ROW), np.append(False, np.diff(owners) == 0)
-        listed_costs, listings = self._forms.look_up(forms)
         rows["hash"] = Sequences.of([form.replace("ß", "ss") for form in forms]).hashes()
         rows["role"], rows["edits"], rows["edit_cost"] = is_change, edits, edit_costs * is_change
         rows["word_cost"], rows["listed_cost"] = word_costs, listed_costs.clip(max=UNLISTED)
-        rows["letters_cost"] = self._dictionary.unlisted_costs(forms)
+        rows["letters_cost"] = letters_costs
         rows["length"] = np.fromiter(map(len, forms), int, len(forms)).clip(max=255)
         rows["common"] = listings & Listing.COMMON.value
         rows["capitalised"] = listings & Listing.CAPITALISED.value
@@ -180,9 +184,9 @@ def _priors(rows: Rows, owners: Ints, has_entry: NDArray[np.bool_]) -> Floats:
 def _gains(rows: Rows, owners: Ints, has_entry: NDArray[np.bool_]) -> Floats:
     """Each word's log(Σ P(form, word) / P(word unchanged)), over its known forms."""
     own = rows[rows["role"] == Role.UNCHANGED]
-    odds = (
-        np.exp(own["prior"][owners] - rows["prior"]) * (rows["role"] == Role.CHANGE) * rows["known"]
-    )
+    typo_odds = np.where(rows["written"], np.inf, _TYPO_COST - rows["edit_cost"])
+    odds = np.exp(np.minimum(own["prior"][owners] - rows["prior"], typo_odds))
+    odds *= (rows["role"] == Role.CHANGE) & rows["known"]
     caps = np.where(
         own["known"], _GREATEST_WORD_GAIN * (has_entry & ~own["written"]), _GREATEST_GAIN
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,23 +30,18 @@ MODERN = -1
 _AGE_SWITCH, _PERIOD_SWITCH = 16.0, 150.0
 # The log prior odds that a document is modern. Higher misses a lone old word.
 _MODERN_PRIOR = 2.0
+# A light period has at most this penalty. It has few edits, and its old spellings are rare words.
+_LIGHT = 0.06
 # The share of the penalties that counts when periods are compared. A period that is too early does
 # little harm, since the ranking learns from the passage.
-_PERIOD_SHARE = 0.25
-# In the earlier periods, all `_SHORT` words are sought, as they are quick and soon all cached. Of
-# the others, a text of n times `_ALL_SOUGHT` words has one in n sought, but one in `_SPARSEST` at least.
-_SHORT, _ALL_SOUGHT, _SPARSEST = 4, 3000, 16
+_PERIOD_SHARE = 0.45
+# Beside modern text, a period's stretch must keep up this share of the period's mean gain.
+_EDGE_SHARE = 0.2
+# Not all words are sought in every period. A text of n times `_ALL_SOUGHT` words has those sought
+# that occur n / `_FREQUENT` times, and one in n of the others, but at least one in `_SPARSEST`.
+_ALL_SOUGHT, _FREQUENT, _SPARSEST = 3000, 3, 32
 # Originals from which the profile to train on is chosen. More is slower.
 _TRAINING_SAMPLE = 1000
-
-
-class _Gains(NamedTuple):
-    """Each distinct word's gain in each period."""
-
-    lower_bounds: Floats
-    """A long word has the gain of the latest period in all."""
-    estimates: Floats
-    """A long word that was sought stands for those that were not."""
 
 
 class Periods:
@@ -71,14 +65,14 @@ class Periods:
     def label(self, batch: Batch, expected: str | None) -> Ints:
         """Each token's period, where the text is expected to begin in that one, or else modern."""
         pieces = self._cutter.pieces(batch)
-        return self._labels(self._gains_of(pieces), pieces.ids, expected)[pieces.starts[:-1]]
+        return self._labels(pieces, expected)[pieces.starts[:-1]]
 
     def of_document(self, sample: Batch) -> str | None:
         """The period of a text as a whole, or else of most of its old passages. None is modern."""
-        gains = self._gains_of(pieces := self._cutter.pieces(sample))
-        totals = self._costs(gains.lower_bounds)[pieces.ids].sum(0)
+        pieces = self._cutter.pieces(sample)
+        totals = self._estimates(pieces.words, pieces.ids, 1.0)[pieces.ids].sum(0)
         expected = self.names[totals.argmin()] if totals.min() < -_MODERN_PRIOR else None
-        labels = self._labels(gains, pieces.ids, expected)
+        labels = self._labels(pieces, expected)
         old = labels[labels != MODERN]
         return self.names[np.bincount(old).argmax()] if len(old) else None
 
@@ -86,9 +80,14 @@ class Periods:
         """The profile that training starts from: the one that fits the pairs best."""
         if pinned is None or pinned == AS_TRAINED:
             pieces = self._cutter.pieces(Batch(list(even_sample(originals, _TRAINING_SAMPLE))))
-            costs = self._costs(self._gains_of(pieces).estimates, _PERIOD_SHARE)
+            costs = self._estimates(pieces.words, pieces.ids, _PERIOD_SHARE)
             pinned = self.names[costs[pieces.ids].sum(0).argmin()]
         return self.period(pinned).profile
+
+    def period(self, name: str) -> Period:
+        if name in self._given:
+            return self._given[name]
+        return profiles.load(self._code, profiles.check_period(name, self.names))
 
     def ranking(self, name: str) -> Ranking:
         if name not in self._rankings:
@@ -96,44 +95,70 @@ class Periods:
             self._rankings[name] = Ranking(self._code, self._cutter, finder)
         return self._rankings[name]
 
-    def _labels(self, gains: _Gains, ids: Ints, expected: str | None) -> Ints:
-        """First which words are old at all, and then the periods of those."""
-        start = self.names.index(expected) if expected in self.names else MODERN
-        costs = np.pad(self._costs(gains.lower_bounds), [(0, 0), (1, 0)])
-        old = np.flatnonzero(segment(costs, ids, _AGE_SWITCH, start + 1))
-        labels, costs = np.full(len(ids), MODERN), self._costs(gains.estimates, _PERIOD_SHARE)
-        likeliest = int((np.bincount(ids[old], minlength=len(costs)) @ costs).argmin())
+    def _labels(self, pieces: Pieces, expected: str | None) -> Ints:
+        """First which words are old at all, then their periods, and last where each period ends."""
+        words, ids = pieces.words, pieces.ids
+        labels, old = np.full(len(ids), MODERN), self._old(words, ids, expected)
+        costs = self._estimates(words, ids[old], _PERIOD_SHARE)
+        likeliest = int((np.bincount(ids[old], minlength=len(words)) @ costs).argmin())
         labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, likeliest)
+        for label in np.unique(labels[old]).tolist() if len(old) < len(ids) else ():
+            own = np.flatnonzero(labels == label)
+            gains = self._gains_of(self.names[label], words, np.unique(ids[own]))
+            costs = np.pad(_EDGE_SHARE * gains[ids[own]].mean() - gains[:, None], [(0, 0), (1, 0)])
+            stretches = np.split(own, 1 + np.flatnonzero(np.diff(own) > 1))
+            for each in stretches:
+                labels[each[segment(costs, ids[each], _AGE_SWITCH, 1) == 0]] = MODERN
         return labels
 
-    def _costs(self, gains: Floats, share: float = 1.0) -> Floats:
-        penalties = [share * self.period(name).profile.token_penalty for name in self.names]
-        return np.nan_to_num(penalties - gains)
+    def _old(self, words: list[str], ids: Ints, expected: str | None) -> Ints:
+        """Where the sought words find no old spelling, the light periods are tried on the others."""
+        (gains, weights), penalties = self._sampled_gains(words, ids), self._penalties(words)
+        start = 1 + self.names.index(expected) if expected in self.names else 0
 
-    def _gains_of(self, pieces: Pieces) -> _Gains:
-        words, step = pieces.words, min(_SPARSEST, 1 + len(pieces.ids) // _ALL_SOUGHT)
-        latest = np.array(self._gains[self.names[-1]](words), float)[:, None]
-        spelt, more = Sequences.of(words), np.zeros((len(words), len(self.names)))
-        is_short = (spelt.lengths <= _SHORT) | (step == 1)
-        sought = np.flatnonzero(
-            is_short | (spelt.hashes() >> 32 & _SPARSEST - 1 < _SPARSEST // step)
-        )
-        for column, name in enumerate(self.names[:-1]):
-            more[sought, column] = self._gains[name]([words[at] for at in sought.tolist()])
-        more[sought, :-1] -= latest[sought]
-        weights = np.where(is_short, 1, _SPARSEST / (_SPARSEST // step))[:, None]
-        return _Gains(latest + more * is_short[:, None], latest + more * weights)
+        def ages() -> Ints:
+            return segment(np.pad(penalties - gains, [(0, 0), (1, 0)]), ids, _AGE_SWITCH, start)
 
-    def _gains_in(self, name: str, words: list[str]) -> list[float]:
-        """NaN for what is no word."""
-        rows = self.ranking(name).finder(words).unchanged
-        gains: list[float] = np.where(rows["is_word"], rows["gain"], np.nan).tolist()
+        if len(modern := ids[ages() == 0]):
+            rest = np.unique(modern[weights[modern] == 0])
+            for column in np.flatnonzero(self._token_penalties <= _LIGHT):
+                gains[:, column] += self._gains_of(self.names[column], words, rest)
+        return np.flatnonzero(ages())
+
+    def _estimates(self, words: list[str], ids: Ints, share: float) -> Floats:
+        """Each word's cost in each period. A sought word stands for those that were not."""
+        gains, weights = self._sampled_gains(words, ids)
+        return self._penalties(words, share) - gains * weights[:, None]
+
+    def _penalties(self, words: list[str], share: float = 1.0) -> Floats:
+        """Only this share counts of what a penalty has above that of a light period."""
+        penalties = self._token_penalties
+        is_word = np.strings.isalpha(np.array(words, "U1"))
+        return np.outer(is_word, penalties - (1 - share) * (penalties - _LIGHT).clip(min=0))
+
+    def _sampled_gains(self, words: list[str], ids: Ints) -> tuple[Floats, Floats]:
+        """The sought words' gains in each period, and how many words each stands for."""
+        counts, step = np.bincount(ids, minlength=len(words)), 1 + len(ids) // _ALL_SOUGHT
+        kept = max(1, _SPARSEST // step)
+        is_drawn = ((Sequences.of(words).hashes() >> 32) % _SPARSEST < kept) & (counts > 0)
+        weights = np.where(counts * _FREQUENT >= step, 1, is_drawn * _SPARSEST / kept)
+        sought = np.flatnonzero(weights)
+        return np.column_stack(
+            [self._gains_of(name, words, sought) for name in self.names]
+        ), weights
+
+    def _gains_of(self, name: str, words: list[str], sought: Ints) -> Floats:
+        gains = np.zeros(len(words))
+        gains[sought] = self._gains[name](list(map(words.__getitem__, sought.tolist())))
         return gains
 
-    def period(self, name: str) -> Period:
-        if name in self._given:
-            return self._given[name]
-        return profiles.load(self._code, profiles.check_period(name, self.names))
+    def _gains_in(self, name: str, words: list[str]) -> list[float]:
+        gains: list[float] = self.ranking(name).finder(words).unchanged["gain"].tolist()
+        return gains
+
+    @cached_property
+    def _token_penalties(self) -> Floats:
+        return np.array([self.period(name).profile.token_penalty for name in self.names])
 
     @cached_property
     def _cutter(self) -> Cutter:

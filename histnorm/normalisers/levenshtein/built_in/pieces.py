@@ -1,18 +1,22 @@
 """Tokens cut into the words that are normalised one by one: `d'vn` is `d'` and `vn`."""
 
 import re
-from collections.abc import Collection
-from itertools import chain
+from collections.abc import Collection, Sequence
+from itertools import repeat
+from math import prod
+from operator import add, and_
 from typing import NamedTuple
+from unicodedata import is_normalized
 
 import numpy as np
 
 from histnorm.languages.facts import LanguageFacts
+from histnorm.normalisers.sources.readings import Cased, restore_case
 from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Ints, numbering
+from histnorm.support.arrays import Flags, Ints
 from histnorm.support.memo import Memo
-from histnorm.text.batch import Batch
-from histnorm.text.folding import compose, fold
+from histnorm.text.batch import Batch, Candidate, Reading
+from histnorm.text.folding import compose, fold, plain
 from histnorm.text.guards import is_guarded
 
 _SEPARATOR = re.compile(r"([-‐‑⸗=:\s]+)")
@@ -21,16 +25,15 @@ _SAME_LENGTH = str.maketrans("’ſ", "'s")
 
 class Pieces(NamedTuple):
     words: list[str]
-    """The distinct pieces, composed."""
+    """The composed pieces of the distinct tokens."""
     ids: Ints
     """The text, as positions in `words`."""
+    opens: Flags
+    """The pieces of the text whose position would explain a capital."""
     starts: Ints
     """Where each token's pieces begin in `ids`, and then where the last one's end."""
-
-    @property
-    def tokens(self) -> Ints:
-        """The token that each piece of the text is in."""
-        return Sequences(self.ids, self.starts).owners
+    is_cut: Flags
+    """The tokens that are not their own only piece."""
 
 
 class Cutter:
@@ -39,14 +42,39 @@ class Cutter:
     def __init__(self, facts: LanguageFacts, whole: Collection[str]) -> None:
         self._whole, self._unsplit = whole, re.compile(facts.unsplit)
         self._elisions, self._enclitics = set(facts.elisions.split()), facts.enclitics.split()
-        self._words = Memo(lambda tokens: [tuple(self.cut(token)[::2]) for token in tokens])
+        self._words = Memo(lambda tokens: [self.cut(token)[::2] for token in tokens])
 
     def pieces(self, batch: Batch) -> Pieces:
-        by_type, numbers = self._words(batch.types), numbering()
-        ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_type)), np.int32)
-        sizes = np.fromiter(map(len, by_type), int, len(by_type))
-        text = Sequences(ids, offsets_of(sizes)).take(batch.type_ids)
-        return Pieces(list(numbers), *text)
+        types = batch.types
+        is_simple = map(and_, map(str.isalpha, types), map(is_normalized, repeat("NFC"), types))
+        odd = np.flatnonzero(~np.fromiter(is_simple, bool, len(types)))
+        words, sizes, is_cut = list(types), np.ones(len(types), int), np.zeros(len(types), bool)
+        for at, own in zip(odd.tolist(), self._words([types[at] for at in odd.tolist()])):
+            if own != [types[at]]:
+                words[at], sizes[at], is_cut[at] = own[0], len(own), True
+                words += own[1:]
+        later = np.arange(len(types), len(words))
+        ids = np.insert(later, offsets_of(sizes - 1)[:-1], np.arange(len(types)))
+        ids, starts = Sequences(ids, offsets_of(sizes)).take(batch.type_ids)
+        opens = np.ones(len(ids), bool)
+        opens[starts[:-1]] = batch.openers
+        return Pieces(words, ids, opens, starts, is_cut[batch.type_ids])
+
+    def join(self, token: str, parts: Sequence[Reading]) -> Reading:
+        """A token's reading: its pieces' chosen forms, and then each alternative for one of them."""
+        chosen, marks = [reading[0] for reading in parts], [*map(plain, self.cut(token)[1::2]), ""]
+
+        def together(candidates: list[Candidate]) -> Candidate:
+            forms, confidences = zip(*candidates)
+            return Candidate(Cased("".join(map(add, forms, marks))), prod(confidences))
+
+        others = [
+            together([*chosen[:at], other, *chosen[at + 1 :]])
+            for at, reading in enumerate(parts)
+            for other in reading[1:]
+        ]
+        others.sort(key=lambda each: -each.confidence)
+        return restore_case(token, compose(token.strip()), [together(chosen), *others])
 
     def cut(self, token: str) -> list[str]:
         """A token's words, with what separates them between them."""

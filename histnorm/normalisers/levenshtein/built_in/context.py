@@ -1,0 +1,67 @@
+"""Reweighing each homograph's forms by its neighbours."""
+
+import numpy as np
+
+from histnorm.languages.facts import LanguageFacts
+from histnorm.normalisers.levenshtein.built_in.homographs import (
+    NO_MEMBER,
+    ContextModel,
+    HomographSets,
+    context_features,
+)
+from histnorm.normalisers.levenshtein.built_in.options import Options, Role
+from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
+from histnorm.normalisers.sources.ranking import shares
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats, Ints
+
+# A word's context is weighed only if its other members have this probability between them.
+_LEAST_DOUBT = 0.002
+# The weight of the context's log-likelihood. It is under 1, since old texts are not modern ones.
+_CONTEXT_WEIGHT = 0.9
+# Rounds of EM for how often the passage has each member, and the tokens that the prior counts as.
+_ROUNDS, _PRIOR_TOKENS = 4, 20
+
+
+class Neighbours:
+    """P(form | context) ∝ P(form) · P(context | form), among the members of a set of homographs."""
+
+    def __init__(self, facts: LanguageFacts, model: ContextModel) -> None:
+        self._names = Sequences.of(HomographSets(facts.homographs).names).hashes()
+        self._model = model
+
+    def __call__(self, pieces: Pieces, options: Options, priors: Floats) -> tuple[Ints, Floats]:
+        """The homographs' positions in the text, and the probabilities of their rows."""
+        members, owners, firsts = (
+            options.rows["homograph"],
+            options.lists.owners,
+            options.starts[:-1],
+        )
+        is_member = members != NO_MEMBER
+        total = np.bincount(owners, priors * is_member)
+        doubts = total - np.maximum.reduceat(priors * is_member, firsts)
+        at = np.flatnonzero((doubts > _LEAST_DOUBT)[pieces.ids])
+        lists = options.lists.take(pieces.ids[at])
+        found, rivals = priors[lists.symbols], is_member[lists.symbols]
+        if len(at):
+            best = (
+                np.lexsort((-priors * (options.rows["role"] != Role.OTHER), owners))[firsts]
+                - firsts
+            )
+            forms = list(map(tuple.__getitem__, options.forms, best.tolist()))
+            rows, tokens = lists.symbols[rivals], lists.owners[rivals]
+            features = context_features(pieces, forms, at)[tokens]
+            scores = _CONTEXT_WEIGHT * self._model.scores(self._names[members[rows]], features)
+            mass = total[owners[rows]]
+            found[rivals] = mass * _posteriors(rows, tokens, priors[rows] / mass + 1e-12, scores)
+        return at, found
+
+
+def _posteriors(rows: Ints, tokens: Ints, priors: Floats, scores: Floats) -> Floats:
+    """EM, where a token's rates come from the prior and from the word's other tokens."""
+    rates, others = priors, np.bincount(rows)[rows] - 1
+    for _ in range(_ROUNDS):
+        posteriors = shares(int(tokens[-1]) + 1, tokens, -np.log(rates) - scores)
+        seen = np.bincount(rows, posteriors)[rows] - posteriors
+        rates = (seen.clip(min=0) + _PRIOR_TOKENS * priors) / (others + _PRIOR_TOKENS)
+    return posteriors
