@@ -94,7 +94,7 @@ def run(
         normaliser=normaliser or False,
         tagger=tagger,
         lang=lang,
-        protected=[model, lexicon, *exceptions, *also_read],
+        protected=[model, period, lexicon, *exceptions, *also_read],
         progress=bool(sys.stderr and sys.stderr.isatty()),
         **others,
     )

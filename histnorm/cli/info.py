@@ -29,18 +29,19 @@ def info(model: str | None, as_json: bool) -> None:
 
 def _of_installation() -> dict[str, object]:
     from histnorm import formats
-    from histnorm.languages.word_lists import LANGUAGES
+    from histnorm.languages.word_lists import LANGUAGES, LATIN
     from histnorm.models import registry
     from histnorm.normalisers.levenshtein.profiles import GENERIC, periods
     from histnorm.support.files import cache_folder
 
+    languages = sorted([*LANGUAGES, LATIN])
     return {
         "histnorm": __version__,
         "normalisers": registry.methods("normaliser"),
         "taggers": registry.methods("tagger"),
         "formats": formats.OUTPUTS,
-        "languages": LANGUAGES,
-        "periods": {lang: periods(lang) for lang in LANGUAGES if periods(lang) != [GENERIC]}
+        "languages": languages,
+        "periods": {lang: periods(lang) for lang in languages if periods(lang) != [GENERIC]}
         | {"any language": [GENERIC, "modern"]},
         "cache": str(cache_folder()),
     }

@@ -12,7 +12,7 @@ encoding = click.option(
 )
 lang = click.option("--lang", metavar="CODE", help="Language, such as sv or de.")
 period = click.option(
-    "--period", metavar="NAME", help="Spelling profile; `histnorm info` lists them."
+    "--period", metavar="NAME|PATH", help="Spelling profile: one that `info` lists, or your own."
 )
 lexicon = click.option(
     "--lexicon", metavar="FILE", help="Modern words, one a line, with or without counts."

@@ -28,13 +28,13 @@ from histnorm.text.passage import passages
 from histnorm.text.tokeniser import Tokeniser
 
 # A member needs so many examples, and gets at most so many.
-_FEWEST, _MOST = 15, 15_000
+_FEWEST, _MOST = 15, 30_000
 # The examples that one word may give an ending in a batch, so that frequent words do not rule it.
 _MOST_OF_A_WORD = 8
 # The inverse L2 strength, and how often a feature must occur.
-_C, _LEAST_COUNT = 0.3, 3
+_C, _LEAST_COUNT = 0.2, 3
 # The weights that a member keeps, times the square root of its set's examples. More is larger.
-_KEPT = 12
+_KEPT = 20
 _PAIRS_IN_A_BATCH = 50_000
 
 
@@ -51,7 +51,8 @@ def fit(lang: str, batches: list[Batch]) -> ContextModel:
     names, examples = Sequences.of(sets.names).hashes(), _examples(lang, sets, batches)
     keys, weights = list[Ints]([np.zeros(0, int)]), list[Floats]([np.zeros(0)])
     for number in np.unique(sets.sets):
-        members = [at for at in np.flatnonzero(sets.sets == number) if len(examples[at]) >= _FEWEST]
+        listed = np.flatnonzero(sets.sets == number).tolist()
+        members = [member for member in listed if len(examples[member]) >= _FEWEST]
         if len(members) > 1:
             rows = [rng.permutation(examples[member])[:_MOST] for member in members]
             for member, (features, own) in zip(members[1:], _regress(rows)):

@@ -23,13 +23,13 @@ from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.built_in.ranking import WEIGHTS, Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
 from histnorm.normalisers.sources.ranking import shares
-from histnorm.normalisers.sources.reranker import Examples, Reranker
+from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs
 
-_UNITS, _STEPS = 96, 40_000
+_SCHEDULE = Schedule(units=64, epochs=30, most_steps=200_000, l2_strength=50.0)
 # The passages that are cut from a book: their length in tokens, and how many.
 _PASSAGES = {40_000: 1, 8000: 2, 1500: 5, 200: 20, 20: 80}
 # The shares of a passage's old spellings that are left in it, one of which is drawn at random.
@@ -68,7 +68,7 @@ def calibrated(observed: Sequence[tuple[str, Examples]]) -> tuple[Reranker, floa
 
 
 def train(examples: list[Examples]) -> Reranker:
-    return Reranker.train(Examples.join(examples), 0, _UNITS, _STEPS)
+    return Reranker.train(Examples.join(examples), 0, _SCHEDULE)
 
 
 def dumps(fitted: tuple[Reranker, float]) -> str:

@@ -66,7 +66,7 @@ class WordTable(NamedTuple):
 
 
 def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
-    """The language of the words, or else of most of them. None if it is unclear or has no lexicon."""
+    """The language of the words, or of most of them. None if it is unclear or has no lexicon."""
     costs = word_costs(sample)
     if (found := _clearly(costs, among)) or not sample:
         return found
@@ -85,7 +85,6 @@ def language_labels(types: Sequence[str], type_ids: Ints, lang: str | None) -> I
     costs, rows = np.zeros((len(asked) + 1, len(CODES))), np.zeros(len(types), int)
     costs[1:], rows[asked] = word_costs([types[at] for at in asked]), 1 + np.arange(len(asked))
     costs[1:, CODES.index(lang)] -= _HOME_BONUS
-    costs[1:, CODES.index(LOW_GERMAN)] = UNKNOWN_COST  # too like old Dutch and High German
     return segment(costs, rows[type_ids], _SWITCH_COST, CODES.index(lang))
 
 

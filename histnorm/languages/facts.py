@@ -23,7 +23,7 @@ class LanguageFacts:
     abbreviations: str = ""
     """They stay as they are before a full stop."""
     titles: str = ""
-    """A capitalised word after one of these, and perhaps after one of the `particles`, is a name."""
+    """A capitalised word after one of these, or after that and a particle, is a name."""
     particles: str = ""
     elisions: str = ""
     """They are split from the front of a token, as the `enclitics` are from its end."""

@@ -12,7 +12,8 @@ from pathlib import Path
 from histnorm.languages.facts import FOLDER
 
 SHARP_S = 4
-"""The frequency list has ss for ß. A verdict is the `Listing` with ss, plus this times that with ß."""
+"""The frequency list has ss for ß. A verdict is the word's `Listing` with ss, plus this times its
+`Listing` with ß."""
 
 
 def path_of(lang: str) -> Path:

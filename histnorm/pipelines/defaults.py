@@ -43,7 +43,7 @@ def choose_normaliser(
         settings["lang"] = settings.get("lang") or tagger.lang
     if method or options:
         return _normaliser(method, model, settings)
-    return _before(tagger, settings["lang"])
+    return _default_for(tagger, settings["lang"])
 
 
 def _normaliser(method: str | None, model: PathLike | None, settings: dict[str, Any]) -> Normaliser:
@@ -57,22 +57,22 @@ def _normaliser(method: str | None, model: PathLike | None, settings: dict[str, 
         period = settings.pop("period", None)
         normaliser = registry.load(model, "normaliser", **settings)
         if period:
-            _pin(normaliser, period)
+            _set_period(normaliser, period)
     else:
         normaliser = backend(**settings)
     if model or normaliser.learns_from != "text":
-        _try_out(normaliser)
+        _check_settings(normaliser)
     return normaliser
 
 
-def _pin(normaliser: Normaliser, period: str) -> None:
+def _set_period(normaliser: Normaliser, period: str) -> None:
     """A trained model has no profiles to choose from."""
     if normaliser.from_pairs and period not in (AS_TRAINED, AS_MODERN):
         raise HistnormError(f"unknown period {period!r}; choose from {AS_TRAINED}, {AS_MODERN}")
     normaliser.set_params(period=period)
 
 
-def _try_out(normaliser: Normaliser) -> None:
+def _check_settings(normaliser: Normaliser) -> None:
     """Let settings that cannot work fail once and now, rather than for each file or for none."""
     if normaliser.lang and "," in normaliser.lang:
         for lang in choices(normaliser.lang):
@@ -81,7 +81,7 @@ def _try_out(normaliser: Normaliser) -> None:
         normaliser.adapt([])
 
 
-def _before(tagger: Tagger, lang: str | None) -> Normaliser | None:
+def _default_for(tagger: Tagger, lang: str | None) -> Normaliser | None:
     """`lev`, if the tagger's sample of its training text is modern and in a known language."""
     if not (sample := tagger.sample()):
         return None

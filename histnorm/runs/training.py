@@ -63,7 +63,7 @@ def train(
         else sum((read_pairs(*text) for text in texts), Pairs())
     )
     sources = [*(path for path, _ in texts), lexicon, dev, modern, lm, word_lm, known]
-    OverwriteGuard(sources, force).check_model(output)
+    OverwriteGuard([*sources, settings.get("period")], force).check_model(output)
     normaliser.fit(data, **more)
     if corpora:
         normaliser.provenance["corpora"] = {corpus.name: corpus.credit for corpus in corpora}

@@ -87,7 +87,9 @@ class LevenshteinNormaliser(Normaliser):
         return variety
 
     def passages(self, batch: Batch, variety: Variety) -> Passages:
-        return (super() if self._speller else self._judge).passages(batch, variety)
+        if self._speller:
+            return super().passages(batch, variety)
+        return self._judge.passages(batch, variety)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         if self._speller:

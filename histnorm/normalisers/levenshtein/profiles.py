@@ -38,7 +38,7 @@ class Period(NamedTuple):
     profile: Profile
     words: dict[str, tuple[str, ...]]
     """The written list: an old spelling's readings, the likeliest first."""
-    caution: float = 0.7
+    caution: float = 1.0
     """How much more a wrong change costs than a missed one, which costs 1."""
     is_estimated: bool = False
 

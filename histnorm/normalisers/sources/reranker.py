@@ -11,18 +11,24 @@ from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Floats, Ints, finite, require
 from histnorm.support.compiled import kernel
 
-_HIDDEN = 48
 _LISTS_PER_STEP = 128
-_EPOCHS, _MOST_STEPS = 12, 4000
 _RATE = 0.006
-# The L2 penalty, in lists. It pulls the ranking towards that of the prior alone.
-_L2_STRENGTH = 8.0
 
 Features = dict[str, NDArray[Any]]
 """Named columns, with a row for each candidate."""
 
 PRIOR = "prior"
 """The feature that is a candidate's cost before any reranking."""
+
+
+class Schedule(NamedTuple):
+    """The size of the network, and how it is trained."""
+
+    units: int = 48
+    epochs: int = 12
+    most_steps: int = 4000
+    l2_strength: float = 8.0
+    """The L2 penalty, in lists. It pulls the ranking towards that of the prior alone."""
 
 
 class Examples(NamedTuple):
@@ -62,10 +68,9 @@ class Reranker(NamedTuple):
         require(finite(self.biases, units), finite(self.output, units))
 
     @classmethod
-    def train(
-        cls, examples: Examples, seed: int, units: int = _HIDDEN, most_steps: int = _MOST_STEPS
-    ) -> Self:
+    def train(cls, examples: Examples, seed: int, schedule: Schedule | None = None) -> Self:
         """By Adam, with a rate that falls to nothing."""
+        units, epochs, most_steps, l2_strength = schedule or Schedule()
         rng, (sizes, columns, gold) = np.random.default_rng(seed), examples
         features, prior = _matrix(columns, columns), columns[PRIOR].astype(np.float32)
         totals = np.bincount(examples.owners, gold, len(sizes))
@@ -85,7 +90,7 @@ class Reranker(NamedTuple):
         ]
         weights = [part.astype(np.float32) for part in weights]
         moments = [(np.zeros_like(part), np.zeros_like(part)) for part in weights]
-        steps = min(most_steps, _EPOCHS * len(useful) // _LISTS_PER_STEP)
+        steps = min(most_steps, epochs * len(useful) // _LISTS_PER_STEP)
         for step in range(1, steps + 1):
             lists = rng.choice(useful, _LISTS_PER_STEP)
             batch = rows.take(lists)
@@ -96,7 +101,7 @@ class Reranker(NamedTuple):
             back = slope[:, None] * weights[2] * (active > 0)
             gradients = inputs[at].T @ back, back.sum(0), slope @ active
             for part, gradient, (first, second) in zip(weights, gradients, moments):
-                gradient += _L2_STRENGTH / len(useful) * part
+                gradient += l2_strength / len(useful) * part
                 first += 0.1 * (gradient - first)
                 second += max(0.01, 1 / step) * (gradient**2 - second)
                 part -= _RATE * (1 - step / steps) * first / (np.sqrt(second) + 1e-8)

@@ -16,7 +16,7 @@ _CONFIDENCE = 0.8
 def protect(
     batch: Batch, readings: list[Reading], tokens: Iterable[int], own: LanguageFacts | None = None
 ) -> None:
-    """A word of the text's `own` language also loses abolished letters, and may swap `u` for `v`."""
+    """A word of the text's `own` language also loses abolished letters, and may get v for u."""
     for index in tokens:
         token, form = batch.words[index], readings[index][0].form
         if form == token or is_guarded(word := compose(token.strip())):

@@ -17,10 +17,6 @@ from histnorm.support.arrays import Floats, Ints
 
 # A word's context is weighed only if its other members have this probability between them.
 _LEAST_DOUBT = 0.002
-# The weight of the context's log-likelihood. It is under 1, since old texts are not modern ones.
-_CONTEXT_WEIGHT = 0.9
-# Rounds of EM for how often the passage has each member, and the tokens that the prior counts as.
-_ROUNDS, _PRIOR_TOKENS = 4, 20
 
 
 class Neighbours:
@@ -51,17 +47,7 @@ class Neighbours:
             forms = list(map(tuple.__getitem__, options.forms, best.tolist()))
             rows, tokens = lists.symbols[rivals], lists.owners[rivals]
             features = context_features(pieces, forms, at)[tokens]
-            scores = _CONTEXT_WEIGHT * self._model.scores(self._names[members[rows]], features)
-            mass = total[owners[rows]]
-            found[rivals] = mass * _posteriors(rows, tokens, priors[rows] / mass + 1e-12, scores)
+            costs = -np.log(priors[rows] + 1e-12)
+            costs -= self._model.scores(self._names[members[rows]], features)
+            found[rivals] = total[owners[rows]] * shares(len(at), tokens, costs)
         return at, found
-
-
-def _posteriors(rows: Ints, tokens: Ints, priors: Floats, scores: Floats) -> Floats:
-    """EM, where a token's rates come from the prior and from the word's other tokens."""
-    rates, others = priors, np.bincount(rows)[rows] - 1
-    for _ in range(_ROUNDS):
-        posteriors = shares(int(tokens[-1]) + 1, tokens, -np.log(rates) - scores)
-        seen = np.bincount(rows, posteriors)[rows] - posteriors
-        rates = (seen.clip(min=0) + _PRIOR_TOKENS * priors) / (others + _PRIOR_TOKENS)
-    return posteriors

@@ -36,7 +36,7 @@ class Evidence:
         # Words and forms are numbered together, and without their case.
         numbers = np.unique(np.append(every["hash"], self._rows["hash"]), return_inverse=True)[1]
         self._caseless, self._form_numbers = numbers[:types], numbers[types:]
-        counts = np.bincount(self._caseless, self._tokens, len(numbers))
+        counts = np.bincount(self._caseless, self._tokens, len(numbers)).astype(float)
         self._word_counts = counts[self._caseless[self._owners]]
         self._form_counts = counts[self._form_numbers]
 
@@ -112,7 +112,8 @@ class Evidence:
 
         def by_edit(values: Floats) -> Floats:
             """For each edit of each row, the sum over the rows that have that edit."""
-            return np.bincount(edits[used], np.broadcast_to(values, edits.shape)[used], 1)[edits]
+            sums = np.bincount(edits[used], np.broadcast_to(values, edits.shape)[used], 1)
+            return np.take(sums, edits).astype(float)
 
         def weakest(values: Floats) -> Floats:
             return np.where(used[0], np.where(used, values, np.inf).min(0), 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, compress
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -46,7 +46,8 @@ class Forms(NamedTuple):
     def take(self, at: Ints) -> "Forms":
         owners, forms, *others = self
         chosen = list(map(forms.__getitem__, at.tolist()))
-        return Forms(owners[at], chosen, *(column[at] for column in others))
+        columns: list[Any] = [column[at] for column in others]
+        return Forms(owners[at], chosen, *columns)
 
 
 class FormFinder:
@@ -57,9 +58,10 @@ class FormFinder:
         self._unsearched = {*period.profile.keep, *" ".join(fixed).split()}
 
     def __call__(self, spelt: Sequence[str], unchanged: list[str]) -> Forms:
-        """Word by word, the unchanged form first. `spelt` has `ſ`, and is empty for what is no word.
+        """Each word's forms, the unchanged one first.
 
-        A single letter, or a word that is to be kept, changes only by the word list.
+        `spelt` has the words with their `ſ`, and an empty string for a guarded token. A single
+        letter, or a word that is to be kept, changes only by the word list.
         """
         own = self._described(np.arange(len(unchanged)), unchanged, 0.0)
         sought = [

@@ -109,7 +109,7 @@ def context_features(pieces: Pieces, forms: Sequence[str], at: Ints) -> Ints:
     words, twos, threes = (
         spelt.slices(np.maximum(starts, ends - length), ends).hashes() for length in (99, 2, 3)
     )
-    initials = np.array(pieces.words, "U1")
+    capitals = np.strings.isupper(np.array(pieces.words, "U1")).astype(int)
     is_word = np.fromiter(
         (word[:1].isalnum() or word[-1:].isalpha() or word == "&" for word in forms), bool
     )
@@ -131,7 +131,12 @@ def context_features(pieces: Pieces, forms: Sequence[str], at: Ints) -> Ints:
         _mix(before, after),
         _mix(before, near(words, -2)),
         _mix(after, near(words, 2)),
-        near(np.strings.isupper(initials).astype(int), 1),
+        _mix(near(twos, -1), after),
+        _mix(before, near(twos, 1)),
+        near(capitals, 1),
+        _mix(near(capitals, -1), marks[at - 1]),
+        _mix(_mix(near(capitals, -1), marks[at - 1]), after),
+        _mix(marks[at - 1], after),
         marks[at - 1],
         marks[at + 1],
         pieces.opens[at].astype(int),
@@ -145,5 +150,6 @@ def context_features(pieces: Pieces, forms: Sequence[str], at: Ints) -> Ints:
 
 def _mix(first: Ints, second: Ints) -> Ints:
     """A hash of two numbers. The products overflow on purpose."""
-    mixed = (first + 1) * HASH_BASE + second
-    return (mixed ^ mixed >> 29) * HASH_BASE
+    summed = (first + 1) * HASH_BASE + second
+    mixed: Ints = (summed ^ summed >> 29) * HASH_BASE
+    return mixed

@@ -17,7 +17,7 @@ from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.normalisers.sources.ranking import least
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.case import Shape, shape
 from histnorm.text.folding import plain
@@ -143,7 +143,7 @@ class OptionFinder:
         rows["same_ending"][changes] = [old[-1:] == new[-1:] for old, new in zip(olds, news)]
         return rows
 
-    def _mark_written(self, rows: Rows, found: Forms, unchanged: list[str]) -> NDArray[np.bool_]:
+    def _mark_written(self, rows: Rows, found: Forms, unchanged: list[str]) -> Flags:
         """Returns which words have an entry in the word list."""
         entries = [self.period.words.get(word, ()) for word in unchanged]
         has_entry = np.fromiter(map(bool, entries), bool, len(entries))
@@ -169,7 +169,7 @@ class OptionFinder:
         return list(zip((content[start:end] for start, end in pairwise(ends)), forms))
 
 
-def _priors(rows: Rows, owners: Ints, has_entry: NDArray[np.bool_]) -> Floats:
+def _priors(rows: Rows, owners: Ints, has_entry: Flags) -> Floats:
     """A written form is never far behind the unchanged word, however rare the lexicon finds it."""
     is_written = rows["written"]
     costs = rows["word_cost"] + rows["edit_cost"].clip(
@@ -178,10 +178,11 @@ def _priors(rows: Rows, owners: Ints, has_entry: NDArray[np.bool_]) -> Floats:
     costs += _OVERRULED * (has_entry[owners] & ~is_written)
     bounds = costs[rows["role"] == Role.UNCHANGED][owners] + _OVERRULED
     costs = np.where(is_written, np.minimum(costs, bounds), costs)
-    return (costs - least(len(has_entry), owners, costs)[owners]).clip(max=_FARTHEST)
+    priors: Floats = costs - least(len(has_entry), owners, costs)[owners]
+    return priors.clip(max=_FARTHEST)
 
 
-def _gains(rows: Rows, owners: Ints, has_entry: NDArray[np.bool_]) -> Floats:
+def _gains(rows: Rows, owners: Ints, has_entry: Flags) -> Floats:
     """Each word's log(Σ P(form, word) / P(word unchanged)), over its known forms."""
     own = rows[rows["role"] == Role.UNCHANGED]
     typo_odds = np.where(rows["written"], np.inf, _TYPO_COST - rows["edit_cost"])

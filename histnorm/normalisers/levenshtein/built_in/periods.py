@@ -112,7 +112,7 @@ class Periods:
         return labels
 
     def _old(self, words: list[str], ids: Ints, expected: str | None) -> Ints:
-        """Where the sought words find no old spelling, the light periods are tried on the others."""
+        """Where the sought words show no old spelling, the light periods try the others."""
         (gains, weights), penalties = self._sampled_gains(words, ids), self._penalties(words)
         start = 1 + self.names.index(expected) if expected in self.names else 0
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import repeat
+from functools import partial
 from math import prod
 from operator import add, and_
 from typing import NamedTuple
@@ -46,7 +46,7 @@ class Cutter:
 
     def pieces(self, batch: Batch) -> Pieces:
         types = batch.types
-        is_simple = map(and_, map(str.isalpha, types), map(is_normalized, repeat("NFC"), types))
+        is_simple = map(and_, map(str.isalpha, types), map(partial(is_normalized, "NFC"), types))
         odd = np.flatnonzero(~np.fromiter(is_simple, bool, len(types)))
         words, sizes, is_cut = list(types), np.ones(len(types), int), np.zeros(len(types), bool)
         for at, own in zip(odd.tolist(), self._words([types[at] for at in odd.tolist()])):
@@ -54,14 +54,14 @@ class Cutter:
                 words[at], sizes[at], is_cut[at] = own[0], len(own), True
                 words += own[1:]
         later = np.arange(len(types), len(words))
-        ids = np.insert(later, offsets_of(sizes - 1)[:-1], np.arange(len(types)))
-        ids, starts = Sequences(ids, offsets_of(sizes)).take(batch.type_ids)
+        by_type = np.insert(later, offsets_of(sizes - 1)[:-1], np.arange(len(types)))
+        ids, starts = Sequences(by_type, offsets_of(sizes)).take(batch.type_ids)
         opens = np.ones(len(ids), bool)
         opens[starts[:-1]] = batch.openers
         return Pieces(words, ids, opens, starts, is_cut[batch.type_ids])
 
     def join(self, token: str, parts: Sequence[Reading]) -> Reading:
-        """A token's reading: its pieces' chosen forms, and then each alternative for one of them."""
+        """A token's reading: its pieces' chosen forms, then each alternative for one of them."""
         chosen, marks = [reading[0] for reading in parts], [*map(plain, self.cut(token)[1::2]), ""]
 
         def together(candidates: list[Candidate]) -> Candidate:

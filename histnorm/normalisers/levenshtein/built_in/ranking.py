@@ -18,7 +18,7 @@ from histnorm.normalisers.sources.ranking import candidate, shares
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
 from histnorm.normalisers.sources.reranker import Features, Reranker
 from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import plain
 
@@ -79,7 +79,7 @@ class Ranking:
         return pieces, options, lists, features
 
     def candidates(self, words: Sequence[str]) -> list[Sequence[Candidate]]:
-        """Out of context there is only the noisy channel's guess, which this stage then replaces."""
+        """Out of context there is only the noisy channel's guess, which the stage replaces."""
         found: list[Sequence[Candidate]] = list(letter_shapes(words, self._facts))
         at = [index for index, word in enumerate(words) if word.isalpha()]
         options = self.finder(whole := [words[index] for index in at])
@@ -127,7 +127,7 @@ class Ranking:
         places: Ints,
         readings: list[Reading],
     ) -> None:
-        """`places` has the position in `ranked` of each piece of the text that is not `_SETTLED`."""
+        """`places` gives each piece of the text its position in `ranked`, or `_SETTLED`."""
         firsts, starts = places[pieces.starts[:-1]], pieces.starts
         whole = np.flatnonzero((firsts != _SETTLED) & ~pieces.is_cut)
         for token, place in zip(whole.tolist(), firsts[whole].tolist()):
@@ -150,13 +150,14 @@ class Ranking:
             )
 
 
-def _has_guess(options: Options) -> np.ndarray:
+def _has_guess(options: Options) -> Flags:
     """The words for which the noisy channel prefers a change."""
-    return options.rows["prior"][options.starts[:-1]] > 0
+    has_guess: Flags = options.rows["prior"][options.starts[:-1]] > 0
+    return has_guess
 
 
 def _cased(word: str, unchanged: str, reading: Reading) -> Reading:
-    """Lower-case forms in a piece's case. One with only new letter shapes keeps its very capitals."""
+    """The forms in a piece's case. One with only new letter shapes keeps its very capitals."""
     if word == unchanged:
         return reading
     own = {unchanged: Cased(plain(word))} if unchanged == key_of(word) else {}
