@@ -1,16 +1,25 @@
 """Each stage by itself, on readings that are written out here."""
 
+import pytest
+
 from histnorm import Candidate, LevenshteinNormaliser
+from histnorm.languages.facts import LanguageFacts
 from histnorm.languages.lexicons import builtin_lexicon
+from histnorm.normalisers.stages.abbreviations import Abbreviations
 from histnorm.normalisers.stages.capitals import OpeningCapitals
 from histnorm.normalisers.stages.foreign import ForeignPassages
 from histnorm.normalisers.stages.joins import Join, Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides
 from histnorm.normalisers.stages.threshold import Threshold
+from histnorm.normalisers.stages.titles import Titles
 from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.text.batch import Batch
+
+FACTS = LanguageFacts(
+    titles="herr hr graf", particles="von", abbreviations="hr febr", interchangeable="uv ij"
+)
 
 
 def after(stage, words, forms, **columns):
@@ -24,6 +33,32 @@ def test_a_name_gets_only_todays_letter_shapes_unless_training_has_seen_it():
     lexicon = Lexicon.of({"Gustaf": 1, "Olof": 1, "av": 99})
     stage = Names(lexicon, knows={"Olof"}.__contains__)
     assert after(stage, "af Guſtaf Olof", "av Gustav Olov") == "av Gustaf Olov"
+
+
+@pytest.mark.parametrize(
+    ("words", "forms", "expected"),
+    [
+        ("Herr Muth hat Muth", "Herr Mut hat Mut", "Herr Muth hat Mut"),
+        ("Herr von Muth", "Herr von Mut", "Herr von Muth"),
+        ("Hr . Muth", "Hr . Mut", "Hr . Muth"),
+        ("Herr . Muth", "Herr . Mut", "Herr . Mut"),
+        ("Herr Graff Roſt", "Herr Graf Rast", "Herr Graf Rost"),
+        ("Herr Iacob", "Herr Jacob", "Herr Jacob"),
+        ("Herr Iohan", "Herr John", "Herr John"),
+    ],
+)
+def test_a_name_after_a_title_becomes_only_another_name_or_title(words, forms, expected):
+    assert after(Titles(FACTS, Lexicon.of({"mut": 1, "John": 1})), words, forms) == expected
+
+
+def test_a_listed_word_or_a_letter_stays_before_a_full_stop():
+    forms = after(Abbreviations(FACTS), "Febr . y . Febr bey .", "Fieber . i . Fieber bei .")
+    assert forms == "Febr . y . Fieber bei ."
+
+
+def test_a_short_word_stays_if_an_apostrophe_touches_it():
+    gaps = ["", "", " ", " ", ""]
+    assert after(Abbreviations(FACTS), "th ' ' th", "the ' ' the", gaps=gaps) == "th ' ' the"
 
 
 def test_a_foreign_passage_is_left_alone():
@@ -65,4 +100,5 @@ def test_modern_text_gets_only_what_the_user_asked_for():
         Threshold,
         Overrides,
     ]
-    assert list(map(type, stages(Variety("sv", "1850"))))[1:3] == [Names, ForeignPassages]
+    protecting = [Titles, Abbreviations, ForeignPassages]
+    assert list(map(type, stages(Variety("sv", "1850"))))[1:4] == protecting

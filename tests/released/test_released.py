@@ -13,6 +13,7 @@ MODELS = [
     pytest.param(path, marks=[pytest.mark.kenlm] * ("kenlm" in path.stem), id=path.stem)
     for path in sorted(FOLDER.glob("format-*/*.model"))
     if "neural" not in path.stem  # the plugin's own tests open these
+    and "untrained" not in path.stem
 ]
 
 
@@ -30,6 +31,17 @@ def test_a_model_gives_its_output_also_after_it_is_saved_again(path, tmp_path):
     histnorm.load(path).save(tmp_path / "again")
     for model in histnorm.load(path), histnorm.load(tmp_path / "again"):
         assert tuple(zip(*output(model, text))) == (labels, pytest.approx(confidences, abs=1e-3))
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("format-*/lev-untrained.model")))
+def test_an_untrained_model_keeps_its_settings_and_follows_todays_default(path, tmp_path):
+    text, model = path.with_name("text.txt").read_text("utf-8"), histnorm.load(path)
+    model.save(tmp_path / "again")
+    today = histnorm.LevenshteinNormaliser("qaa", lexicon=model.lexicon, min_confidence=0.6)
+    assert model.get_params() == today.get_params()
+    assert output(model, text) == output(today, text)
+    assert output(histnorm.load(tmp_path / "again"), text) == output(today, text)
+    assert "rereko" in model.normalise(text)
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "csv", "tsv"])
