@@ -74,7 +74,7 @@ def calibration(rows):
 
 
 def modern_texts(bench):
-    """Some German treebanks are from before 1996, so their `daß` is rightly changed."""
+    """The German ones have text from before 1996, whose `daß` is rightly changed."""
     for path in (path for pattern in TREEBANKS for path in sorted(bench.data.glob(pattern))):
         tokens = annotated(bench, read_sentences(path), path.parent.name[:2])
         words = [token for token in tokens if any(map(str.isalpha, token.text))]
