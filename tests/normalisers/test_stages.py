@@ -11,8 +11,8 @@ from histnorm.normalisers.stages.foreign import ForeignPassages
 from histnorm.normalisers.stages.joins import Join, Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides
+from histnorm.normalisers.stages.proper_names import ProperNames
 from histnorm.normalisers.stages.threshold import Threshold
-from histnorm.normalisers.stages.titles import Titles
 from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.text.batch import Batch
@@ -48,7 +48,8 @@ def test_a_name_gets_only_todays_letter_shapes_unless_training_has_seen_it():
     ],
 )
 def test_a_name_after_a_title_becomes_only_another_name_or_title(words, forms, expected):
-    assert after(Titles(FACTS, Lexicon.of({"mut": 1, "John": 1})), words, forms) == expected
+    lexicon = Lexicon.of({"mut": 1, "graf": 1, "John": 1})
+    assert after(ProperNames(FACTS, lexicon), words, forms) == expected
 
 
 def test_a_listed_word_or_a_letter_stays_before_a_full_stop():
@@ -100,5 +101,5 @@ def test_modern_text_gets_only_what_the_user_asked_for():
         Threshold,
         Overrides,
     ]
-    protecting = [Titles, Abbreviations, ForeignPassages]
+    protecting = [ProperNames, Abbreviations, ForeignPassages]
     assert list(map(type, stages(Variety("sv", "1850"))))[1:4] == protecting
