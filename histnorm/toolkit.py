@@ -9,7 +9,7 @@ from histnorm.models.store import State, read_state
 from histnorm.models.store import write as write_state
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
 from histnorm.normalisers.levenshtein.estimation import learn_profile
-from histnorm.normalisers.levenshtein.profiles import load as load_profile
+from histnorm.normalisers.levenshtein.profiles import load_profile
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.sources.readings import Cased
 from histnorm.normalisers.stages import prefer

@@ -20,7 +20,7 @@ from histnorm.normalisers.levenshtein.built_in.homographs import (
     context_features,
     keys_of,
 )
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, key_of
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, list_key
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
 from histnorm.text.batch import Batch
@@ -84,7 +84,7 @@ def _examples(lang: str, sets: HomographSets, batches: list[Batch]) -> dict[int,
     examples: dict[int, list[Ints]] = defaultdict(list)
     for batch in batches:
         pieces = cutter.pieces(batch)
-        forms = list(map(key_of, pieces.words))
+        forms = list(map(list_key, pieces.words))
         spelt = [form if form in sets.names else form.replace("ß", "ss") for form in forms]
         found = [
             (word, *each) for word, form in enumerate(spelt) for each in sets.memberships(form)

@@ -9,11 +9,10 @@ from histnorm.fitting.corpora import Origin, origins
 from histnorm.languages.facts import facts_of
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.built_in.options import unaccented
 from histnorm.normalisers.levenshtein.estimation import learn_profile
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.strings.symbols import Sequences
-from histnorm.text.folding import plain
+from histnorm.text.folding import plain, unaccented
 from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
 

@@ -18,7 +18,7 @@ from histnorm.fitting.corpora import Origin, origins
 from histnorm.fitting.profiles import estimate
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.built_in.options import Role, unaccented
+from histnorm.normalisers.levenshtein.built_in.options import Role
 from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.built_in.ranking import WEIGHTS, Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
@@ -26,7 +26,7 @@ from histnorm.normalisers.sources.ranking import shares
 from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.text.batch import Batch
-from histnorm.text.folding import fold
+from histnorm.text.folding import fold, unaccented
 from histnorm.text.pairs import Pairs
 
 _SCHEDULE = Schedule(units=64, epochs=30, most_steps=200_000, l2_strength=50.0)

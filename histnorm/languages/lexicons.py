@@ -105,8 +105,7 @@ def _probabilities(
 
 def _inflected(entries: list[_Entry], rewritings: Rewritings) -> Iterator[_Entry]:
     common = Listing.COMMON.value
+    bases = {word: share for word, share, listing in entries if listing & common and rewritings}
     for pattern, replacement in rewritings:
-        matches = re.compile(pattern).fullmatch
-        for word, probability, listing in entries:
-            if listing & common and (match := matches(word)):
-                yield match.expand(replacement), _INFLECTION_SHARE * probability, common
+        for match in filter(None, map(re.compile(pattern).fullmatch, bases)):
+            yield match.expand(replacement), _INFLECTION_SHARE * bases[match[0]], common

@@ -76,7 +76,7 @@ def cached(name: str, kind: type[Record], build: Callable[[], Record], *langs: s
     path = cache_folder() / "lexicons" / f"{name}-{stamp.hexdigest()[:12]}"
     with suppress(HistnormError), store.reading(path):
         return rebuild(kind, store.read_state(path)["content"])
-    log.info("preparing the word list %r; later runs skip this", name)
+    log.info("preparing the word list %r, which can take a minute; later runs skip this", name)
     content = build()
     with suppress(OSError, HistnormError):  # without a cache, only the next start is slower
         path.parent.mkdir(parents=True, exist_ok=True)

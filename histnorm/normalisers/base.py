@@ -32,8 +32,8 @@ from histnorm.normalisers.stages.inflections import Inflections
 from histnorm.normalisers.stages.joins import Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
+from histnorm.normalisers.stages.proper_names import ProperNames
 from histnorm.normalisers.stages.threshold import Threshold
-from histnorm.normalisers.stages.titles import Titles
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.variety import Passages, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
@@ -117,12 +117,12 @@ class Normaliser(Model):
             is_old and partial(self._choose_in, variety),
             self.inflections and Inflections.of(facts, lexicons),
             is_old and learnt.protects_names and Names.of(learnt.dictionary, self.knows),
-            is_built_in and Titles(facts, lexicons[0]),
+            is_built_in and ProperNames(facts, lexicons[0]),
             is_built_in and Abbreviations(facts),
             is_old and ForeignPassages.of(variety.lang, lexicons, read),
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),
-            self.min_confidence > 0 and Threshold(self.min_confidence),
+            self.min_confidence > 0 and Threshold(self.min_confidence, facts if is_old else None),
             Overrides(self.exceptions, learnt.corrections),
         ]
         return [stage for stage in stages if stage]

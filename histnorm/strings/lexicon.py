@@ -86,5 +86,8 @@ class Lexicon(NamedTuple):
         return UNLISTED_COST + self.characters.score(Sequences.marked(words))
 
 
+_BY_CAPITAL = Listing.COMMON.value, Listing.CAPITALISED.value
+
+
 def listing_of(word: str) -> int:
-    return Listing.CAPITALISED.value if word[:1].isupper() else Listing.COMMON.value
+    return _BY_CAPITAL[word[:1].isupper()]

@@ -10,6 +10,7 @@ _LONGEST = 1000
 _INVISIBLE = regex.compile("[\u00ad\u200c\u200d]")
 _EDITORIAL = regex.compile(r"(?<=\w)[\[⟨](\w+)[\]⟩]|[\[⟨](\w+)[\]⟩](?=\w)")
 _BREAK = regex.compile(r" *[\t\n\v\f\r\x85\u2028\u2029]\s*")
+_ACCENTS = regex.compile("[\u0300-\u036f]")
 _SMALL_E = regex.compile("(?<=[aouAOU])\u0364")
 _SMALL_O = regex.compile("(?<=[auAU])\u0366")
 SHAPES = str.maketrans(
@@ -53,3 +54,7 @@ def fold_token(token: str) -> str:
 def one_line(cell: str) -> str:
     """The text with a space for each line break or tab, which would split a row of the output."""
     return cell if cell.isprintable() else _BREAK.sub(" ", cell)
+
+
+def unaccented(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))

@@ -127,7 +127,7 @@ class LevenshteinNormaliser(Normaliser):
         if not (self.period and profiles.is_file(self.period)):
             return {}
         if self.period not in self._profile_texts:
-            self._profile_texts = {self.period: Source(self.period).text()}
+            self._profile_texts = {self.period: Source(self.period, utf8_only=True).text()}
         return self._profile_texts
 
     def _ranking(self, variety: Variety) -> Ranking:

@@ -29,7 +29,7 @@ GENERIC = "generic"
 _NOTHING, _ARROW = "∅", "→"
 _MARKS = {"^": START, "$": END}
 _SETTINGS = "token_penalty", "prior_strength", "caution"
-_ROWS = f"a row is old⇥new⇥cost, or old {_ARROW} new, or include, keep or a setting with its value"
+_ROWS = f"a row is old⇥new⇥cost with tabs between, old {_ARROW} new, or include, keep or a setting"
 
 
 class Period(NamedTuple):
@@ -80,8 +80,13 @@ def period_of(lang: str | None, period: str | None) -> str | None:
 def load(lang: str | None, period: str) -> Period:
     """A built-in profile, or a user's file."""
     if is_file(period):
-        return parse(period, Source(period).text())
+        return parse(period, Source(period, utf8_only=True).text())
     return _built_in(GENERIC if period == GENERIC else f"{lang}/{period}", estimated=True)
+
+
+def load_profile(lang: str | None, period: str) -> Profile:
+    """A period's edits."""
+    return load(lang, period).profile
 
 
 def written(lang: str, period: str) -> Period:
@@ -111,28 +116,31 @@ def parse(file: str, text: str, estimated: bool = True) -> Period:
     keep, settings = list[str](), dict[str, float]()
     for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
         try:
-            match [cell.strip() for cell in line.partition("#")[0].strip().split("\t")]:
+            match _cells(line):
                 case [""]:
                     pass
-                case [entry] if _ARROW in entry:
+                case [entry] if entry.count(_ARROW) == 1:
                     old, *forms = map(_key, entry.replace(_ARROW, "|", 1).split("|"))
                     words[old] = tuple(forms)
                 case [setting, value] if setting in _SETTINGS:
                     settings[setting] = _number(value, 0)
                 case ["keep", listed]:
-                    keep += map(_key, listed.split())
+                    keep += (kept := list(map(_key, listed.split())))
+                    words = {old: forms for old, forms in words.items() if old not in kept}
                 case ["include", name]:
                     other = _built_in(name, estimated)
                     edits |= {edit._replace(cost=0): edit for edit in other.profile.edits}
                     words |= other.words
                     keep += other.profile.keep
-                case [olds, news, cost, *context] if len(context) < 2:
+                case [olds, news, cost, *context] if olds and news and len(context) < 2:
                     found = _edits(olds, news, _number(cost), *context)
                     edits |= {edit._replace(cost=0): edit for edit in found}
                 case _:
                     raise ValueError(_ROWS)
         except ValueError as error:
             raise HistnormError(f"{file}:{number}: {error}") from None
+    if not (edits or words or settings):
+        raise HistnormError(f"{file}: this profile is empty")
     caution = settings.pop("caution", Period._field_defaults["caution"])
     return Period(Profile(list(edits.values()), keep=keep)._replace(**settings), words, caution)  # type: ignore[arg-type]
 
@@ -148,6 +156,12 @@ def _built_in(name: str, estimated: bool) -> Period:
     fitted = parse(name, path.read_text("utf-8")).profile
     profile = found.profile._replace(edits=fitted.edits, prior_strength=fitted.prior_strength)
     return found._replace(profile=profile, is_estimated=True)
+
+
+def _cells(line: str) -> list[str]:
+    """Without the comment, and without the quotes and the empty cells that a spreadsheet adds."""
+    row = line.replace('"', "").partition("#")[0].strip()
+    return [cell.strip() for cell in row.split("\t")]
 
 
 def _edits(olds: str, news: str, cost: float, context: str = "_") -> Iterator[Edit]:

@@ -1,5 +1,7 @@
 """Words that a full stop or an apostrophe shows to be shortened: `Febr.`, `'tis` and `th'`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from histnorm.languages.facts import LanguageFacts
@@ -19,20 +21,23 @@ class Abbreviations:
         self._facts, self._listed = facts, set(facts.abbreviations.split())
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
-        words, gaps = batch.words, batch.gaps
+        words = batch.words
         stopped = np.flatnonzero(batch.where(".".__eq__)[1:]).tolist()
-        changed = (index for index in stopped if readings[index][0].form != words[index])
-        shortened = [index for index in changed if self._is_abbreviation(words[index])]
-        for mark in np.flatnonzero(batch.where(_APOSTROPHES.__contains__)).tolist() if gaps else ():
-            for index, gap in (mark - 1, mark), (mark + 1, mark + 1):
-                if (
-                    gaps
-                    and 0 <= index < len(words)
-                    and not gaps[gap]
-                    and len(words[index]) <= _LONGEST
-                ):
-                    shortened.append(index)
-        protect(batch, readings, shortened, self._facts)
+        changed = [index for index in stopped if readings[index][0].form != words[index]]
+        protect(batch, readings, (index for index in changed if len(words[index]) == 1))
+        listed = (index for index in changed if fold_token(words[index]) in self._listed)
+        protect(batch, readings, [*listed, *_elided(batch, readings)], self._facts)
 
-    def _is_abbreviation(self, token: str) -> bool:
-        return len(word := fold_token(token)) == 1 or word in self._listed
+
+def _elided(batch: Batch, readings: list[Reading]) -> Iterator[int]:
+    """A mark before a capital opens a quotation, unless the word's form has that mark too."""
+    words, gaps = batch.words, batch.gaps or []
+    for mark in np.flatnonzero(batch.where(_APOSTROPHES.__contains__)).tolist() if gaps else ():
+        if mark and not gaps[mark] and len(words[mark - 1]) <= _LONGEST:
+            yield mark - 1
+        if (after := mark + 1) < len(words) and not gaps[after]:
+            is_short = len(words[after]) <= _LONGEST and (
+                words[after].islower() or len(words[after]) == 1
+            )
+            if is_short or readings[after][0].form[:1] in _APOSTROPHES:
+                yield after

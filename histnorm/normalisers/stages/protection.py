@@ -19,9 +19,15 @@ def protect(
     """A word of the text's `own` language also loses abolished letters, and may get v for u."""
     for index in tokens:
         token, form = batch.words[index], readings[index][0].form
-        if form == token or is_guarded(word := compose(token.strip())):
+        if form == token or is_guarded(compose(token.strip())):
             continue
-        (kept,) = restore_case(token, word, letter_shapes([word], own)[0])
-        is_reshaped = own and own.letter_key(fold(form)) == own.letter_key(fold(kept.form))
-        if kept.form != form and not is_reshaped:
-            readings[index] = prefer(kept.form, readings[index], _CONFIDENCE)
+        kept = reshaped(token, own)
+        if kept != form and not (own and own.letter_key(fold(form)) == own.letter_key(fold(kept))):
+            readings[index] = prefer(kept, readings[index], _CONFIDENCE)
+
+
+def reshaped(token: str, own: LanguageFacts | None) -> str:
+    """The token in today's letter shapes."""
+    if is_guarded(word := compose(token.strip())):
+        return token
+    return restore_case(token, word, letter_shapes([word], own)[0])[0].form

@@ -9,7 +9,7 @@ from histnorm.normalisers.levenshtein.built_in.homographs import (
     HomographSets,
     context_features,
 )
-from histnorm.normalisers.levenshtein.built_in.options import Options, Role
+from histnorm.normalisers.levenshtein.built_in.options import Role, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.strings.symbols import Sequences
@@ -26,7 +26,9 @@ class Neighbours:
         self._names = Sequences.of(HomographSets(facts.homographs).names).hashes()
         self._model = model
 
-    def __call__(self, pieces: Pieces, options: Options, priors: Floats) -> tuple[Ints, Floats]:
+    def __call__(
+        self, pieces: Pieces, options: WordOptions, probabilities: Floats
+    ) -> tuple[Ints, Floats]:
         """The homographs' positions in the text, and the probabilities of their rows."""
         members, owners, firsts = (
             options.rows["homograph"],
@@ -34,20 +36,20 @@ class Neighbours:
             options.starts[:-1],
         )
         is_member = members != NO_MEMBER
-        total = np.bincount(owners, priors * is_member)
-        doubts = total - np.maximum.reduceat(priors * is_member, firsts)
+        total = np.bincount(owners, probabilities * is_member)
+        doubts = total - np.maximum.reduceat(probabilities * is_member, firsts)
         at = np.flatnonzero((doubts > _LEAST_DOUBT)[pieces.ids])
         lists = options.lists.take(pieces.ids[at])
-        found, rivals = priors[lists.symbols], is_member[lists.symbols]
+        found, rivals = probabilities[lists.symbols], is_member[lists.symbols]
         if len(at):
             best = (
-                np.lexsort((-priors * (options.rows["role"] != Role.OTHER), owners))[firsts]
+                np.lexsort((-probabilities * (options.rows["role"] != Role.OTHER), owners))[firsts]
                 - firsts
             )
             forms = list(map(tuple.__getitem__, options.forms, best.tolist()))
             rows, tokens = lists.symbols[rivals], lists.owners[rivals]
             features = context_features(pieces, forms, at)[tokens]
-            costs = -np.log(priors[rows] + 1e-12)
+            costs = -np.log(probabilities[rows] + 1e-12)
             costs -= self._model.scores(self._names[members[rows]], features)
             found[rivals] = total[owners[rows]] * shares(len(at), tokens, costs)
         return at, found

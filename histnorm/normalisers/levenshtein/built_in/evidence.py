@@ -7,7 +7,7 @@ import numpy as np
 
 from histnorm.normalisers.levenshtein.built_in.forms import NO_EDIT
 from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER
-from histnorm.normalisers.levenshtein.built_in.options import UNLISTED, Options, Role, Rows
+from histnorm.normalisers.levenshtein.built_in.options import UNLISTED, Role, Rows, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.normalisers.sources.reranker import PRIOR, Features
@@ -23,7 +23,7 @@ _USUAL_AGE, _USUAL_WEIGHT = 0.1, 10
 class Evidence:
     """Describes the rows in `lists`, which are those of the words that are open to doubt."""
 
-    def __init__(self, pieces: Pieces, options: Options, lists: Sequences) -> None:
+    def __init__(self, pieces: Pieces, options: WordOptions, lists: Sequences) -> None:
         every, types = options.unchanged, len(pieces.words)
         self._lists, self._owners = lists.owners, options.lists.owners[lists.symbols]
         self._rows, self._words = options.rows.take(lists.symbols), every.take(self._owners)

@@ -21,6 +21,9 @@ MOST_EDITS, NO_EDIT = 3, -1
 _LIMITS = Limits(width=6, margin=6.0, states=2500, heuristic_weight=1.0)
 # The edit cost of a listed form that the search has not found.
 _UNEXPLAINED = 12.0
+# A word stays if it costs no more than this in the user's lexicon, as all do in a short list. The
+# rare words of a long frequency list are only evidence.
+_VOUCHED = 10.0
 
 
 class Forms(NamedTuple):
@@ -64,19 +67,19 @@ class FormFinder:
         letter, or a word that is to be kept, changes only by the word list.
         """
         own = self._described(np.arange(len(unchanged)), unchanged, 0.0)
-        sought = [
-            at
-            for at, word in enumerate(unchanged)
-            if len(spelt[at]) > 1 and word not in self._unsearched
-        ]
+        is_open = np.ones(len(unchanged), bool)
+        for lexicon in self._lexicons[1:]:
+            is_open &= lexicon.listed_costs(unchanged) > _VOUCHED
+        words = list(compress(enumerate(unchanged), is_open))
+        sought = [at for at, word in words if len(spelt[at]) > 1 and word not in self._unsearched]
         matches = self._speller.search([spelt[at] for at in sought], own.word_costs[sought])
-        owners = [at for at, word in enumerate(unchanged) for _ in self._written.get(word, ())]
+        owners = [at for at, word in words for _ in self._written.get(word, ())]
         listed = [form for at in dict.fromkeys(owners) for form in self._written[unchanged[at]]]
-        parts = [own, self._described(np.array(owners, int), listed, _UNEXPLAINED)]
+        parts = [own, self._listed(np.array(owners, int), listed)]
         for hits in matches:
-            words, is_own = np.array(sought, int)[hits.owners], hits.paths.lengths == 0
-            np.minimum.at(own.word_costs, words[is_own], hits.word_costs[is_own])  # a compound
-            parts.append(self._changes(words, hits, np.flatnonzero(~is_own)))
+            searched, is_own = np.array(sought, int)[hits.owners], hits.paths.lengths == 0
+            np.minimum.at(own.word_costs, searched[is_own], hits.word_costs[is_own])  # a compound
+            parts.append(self._changes(searched, hits, np.flatnonzero(~is_own)))
         return _distinct(Forms.join(parts))
 
     def _described(self, owners: Ints, forms: list[str], edit_costs: float | Floats) -> Forms:
@@ -97,6 +100,11 @@ class FormFinder:
             letters_costs,
             listings,
         )
+
+    def _listed(self, owners: Ints, forms: list[str]) -> Forms:
+        """A form of several words, such as `a los`, is as likely as its longest."""
+        longest = [max(form.split(), key=len) for form in forms]
+        return self._described(owners, longest, _UNEXPLAINED)._replace(forms=forms)
 
     def _changes(self, words: Ints, hits: Matches, at: Ints) -> Forms:
         """An edit may lead to a listed old spelling, which is replaced, or to no possible word."""

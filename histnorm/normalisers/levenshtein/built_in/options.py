@@ -1,7 +1,5 @@
 """A word's options in a period: its forms, with all that is known of them out of context."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
@@ -20,7 +18,7 @@ from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.case import Shape, shape
-from histnorm.text.folding import plain
+from histnorm.text.folding import plain, unaccented
 from histnorm.text.guards import is_guarded
 
 UNLISTED = 24.0
@@ -36,8 +34,6 @@ _GREATEST_GAIN, _GREATEST_WORD_GAIN = 7.0, 2.0
 _CASE_WEIGHTS = {Shape.LOWER: 1.0, Shape.TITLE: 0.7, Shape.UPPER: 0.3}
 # A typo costs this much, so an edit that costs as much shows nothing.
 _TYPO_COST = 7.0
-
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Role(IntEnum):
@@ -76,7 +72,7 @@ Rows = NDArray[Any]
 _Packed = tuple[bytes, tuple[str, ...]]
 
 
-class Options(NamedTuple):
+class WordOptions(NamedTuple):
     """A `ROW` for each form of some words. A word's first is the word unchanged."""
 
     rows: Rows
@@ -103,10 +99,10 @@ class OptionFinder:
         self._homographs = HomographSets(facts.homographs)
         self._memo = Memo(self._find)
 
-    def __call__(self, words: Sequence[str]) -> Options:
+    def __call__(self, words: Sequence[str]) -> WordOptions:
         rows, forms = zip(*self._memo(words)) if words else ((), ())
         sizes = np.fromiter(map(len, rows), int, len(rows)) // ROW.itemsize
-        return Options(np.frombuffer(b"".join(rows), ROW), offsets_of(sizes), forms)
+        return WordOptions(np.frombuffer(b"".join(rows), ROW), offsets_of(sizes), forms)
 
     def _find(self, words: list[str]) -> list[_Packed]:
         lowered = [word.lower().replace("’", "'") for word in words]
@@ -192,7 +188,3 @@ def _gains(rows: Rows, owners: Ints, has_entry: Flags) -> Floats:
         own["known"], _GREATEST_WORD_GAIN * (has_entry & ~own["written"]), _GREATEST_GAIN
     )
     return np.log1p(np.bincount(owners, odds)).clip(max=caps)
-
-
-def unaccented(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))

@@ -1,6 +1,6 @@
 """A language's periods, and which of them each word of a text was written in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from histnorm.normalisers.variety import AS_TRAINED
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.segmentation import segment
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch
 from histnorm.text.sampling import even_sample
@@ -35,8 +35,9 @@ _LIGHT = 0.06
 # The share of the penalties that counts when periods are compared. A period that is too early does
 # little harm, since the ranking learns from the passage.
 _PERIOD_SHARE = 0.45
-# Beside modern text, a period's stretch must keep up this share of the period's mean gain.
-_EDGE_SHARE = 0.2
+# A stretch must keep up this share of its period's mean gain. To leave the period and to come back
+# to it each cost `_EDGE_SWITCH`.
+_EDGE_SHARE, _EDGE_SWITCH = 0.25, 9.0
 # Not all words are sought in every period. A text of n times `_ALL_SOUGHT` words has those sought
 # that occur n / `_FREQUENT` times, and one in n of the others, but at least one in `_SPARSEST`.
 _ALL_SOUGHT, _FREQUENT, _SPARSEST = 3000, 3, 32
@@ -96,34 +97,41 @@ class Periods:
         return self._rankings[name]
 
     def _labels(self, pieces: Pieces, expected: str | None) -> Ints:
-        """First which words are old at all, then their periods, and last where each period ends."""
+        """Three segmentations: old or modern, the periods of the old, and each period's edges."""
         words, ids = pieces.words, pieces.ids
         labels, old = np.full(len(ids), MODERN), self._old(words, ids, expected)
         costs = self._estimates(words, ids[old], _PERIOD_SHARE)
         likeliest = int((np.bincount(ids[old], minlength=len(words)) @ costs).argmin())
         labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, likeliest)
-        for label in np.unique(labels[old]).tolist() if len(old) < len(ids) else ():
-            own = np.flatnonzero(labels == label)
-            gains = self._gains_of(self.names[label], words, np.unique(ids[own]))
-            costs = np.pad(_EDGE_SHARE * gains[ids[own]].mean() - gains[:, None], [(0, 0), (1, 0)])
-            stretches = np.split(own, 1 + np.flatnonzero(np.diff(own) > 1))
-            for each in stretches:
-                labels[each[segment(costs, ids[each], _AGE_SWITCH, 1) == 0]] = MODERN
+        for label in np.flatnonzero(np.bincount(labels[old])).tolist():
+            if len(old) < len(ids) or self._token_penalties[label] > _LIGHT:
+                for stretch in self._modern_among(words, ids, labels == label, self.names[label]):
+                    labels[stretch] = MODERN
         return labels
 
     def _old(self, words: list[str], ids: Ints, expected: str | None) -> Ints:
-        """Where the sought words show no old spelling, the light periods try the others."""
-        (gains, weights), penalties = self._sampled_gains(words, ids), self._penalties(words)
-        start = 1 + self.names.index(expected) if expected in self.names else 0
-
-        def ages() -> Ints:
-            return segment(np.pad(penalties - gains, [(0, 0), (1, 0)]), ids, _AGE_SWITCH, start)
-
-        if len(modern := ids[ages() == 0]):
-            rest = np.unique(modern[weights[modern] == 0])
+        """The positions of old spelling, in whichever period."""
+        gains, weights = self._sampled_gains(words, ids)
+        costs = self._penalties(words) - gains
+        start = self.names.index(expected) if expected in self.names else MODERN
+        is_old = _is_old(costs, ids, _AGE_SWITCH, start)
+        if not is_old.all():  # the old spellings there may be among the words that were not sought
+            unsought = np.unique(ids[~is_old & (weights[ids] == 0)])
             for column in np.flatnonzero(self._token_penalties <= _LIGHT):
-                gains[:, column] += self._gains_of(self.names[column], words, rest)
-        return np.flatnonzero(ages())
+                costs[:, column] -= self._gains_of(self.names[column], words, unsought)
+            is_old = _is_old(costs, ids, _AGE_SWITCH, start)
+        return np.flatnonzero(is_old)
+
+    def _modern_among(
+        self, words: list[str], ids: Ints, is_in: Flags, period: str
+    ) -> Iterator[Ints]:
+        """A period's stretches that are far less old than the rest, and less than a light one's."""
+        own = np.flatnonzero(is_in)
+        gains = self._gains_of(period, words, np.unique(ids[own]))
+        costs = (_EDGE_SHARE * gains[ids[own]].mean() - gains)[:, None]
+        for stretch in _stretches(own):
+            younger = stretch[~_is_old(costs, ids[stretch], _EDGE_SWITCH, 0)]
+            yield from (each for each in _stretches(younger) if gains[ids[each]].mean() < _LIGHT)
 
     def _estimates(self, words: list[str], ids: Ints, share: float) -> Floats:
         """Each word's cost in each period. A sought word stands for those that were not."""
@@ -165,3 +173,15 @@ class Periods:
         lists = (self.period(name).words for name in [*self.names, *self._given])
         facts = facts_of(self._code)
         return Cutter(facts, set(facts.archaic_words.split()).union(*lists))
+
+
+def _is_old(costs: Floats, ids: Ints, switch_cost: float, start: int) -> Flags:
+    """`costs` has a column for each period. Modern spelling is one more, which costs nothing."""
+    modern, with_modern = costs.shape[1], np.column_stack([costs, np.zeros(len(costs))])
+    labels = segment(with_modern, ids, switch_cost, modern if start == MODERN else start)
+    return np.not_equal(labels, modern)
+
+
+def _stretches(positions: Ints) -> list[Ints]:
+    """The runs of consecutive positions."""
+    return list(filter(len, np.split(positions, 1 + np.flatnonzero(np.diff(positions) > 1))))

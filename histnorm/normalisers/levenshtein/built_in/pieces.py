@@ -83,7 +83,7 @@ class Cutter:
 
     def _cut(self, word: str) -> list[str]:
         key = word.translate(_SAME_LENGTH).lower()
-        if key_of(word) in self._whole or self._unsplit.fullmatch(key) or len(key) != len(word):
+        if list_key(word) in self._whole or self._unsplit.fullmatch(key) or len(key) != len(word):
             return [word]
         if key[: (after := key.find("'", 1, -1) + 1)] in self._elisions:
             return [word[:after], "", *self._cut(word[after:])]
@@ -93,6 +93,6 @@ class Cutter:
         return [*self._cut(first), rest[0], *self._cut(rest[1])] if rest else [word]
 
 
-def key_of(word: str) -> str:
+def list_key(word: str) -> str:
     """A composed word as the word lists have it."""
     return fold(word).replace("’", "'")

@@ -10,10 +10,11 @@ import numpy as np
 
 from histnorm.languages.facts import facts_of
 from histnorm.normalisers.levenshtein.built_in.context import Neighbours
+from histnorm.normalisers.levenshtein.built_in.decision import expected_costs
 from histnorm.normalisers.levenshtein.built_in.evidence import Evidence
 from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel
-from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Options, Role
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces, key_of
+from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Role, WordOptions
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces, list_key
 from histnorm.normalisers.sources.ranking import candidate, shares
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
 from histnorm.normalisers.sources.reranker import Features, Reranker
@@ -48,23 +49,21 @@ class Ranking:
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
         pieces, options, lists, features = self.observe(batch)
-        (ranker, scale), priors = shipped_ranker(), np.ones(len(options.rows))
-        priors[lists.symbols] = shares(
-            len(lists.lengths), lists.owners, scale * ranker.costs(features)
-        )
-        is_open = (priors[options.starts[:-1]] < 1 - _LEAST_PROBABILITY) | _has_guess(options)
-        words = np.flatnonzero(is_open)
-        ranked = self._decide(
-            pieces.words, options, words, priors[options.lists.take(words).symbols]
-        )
+        ranker, scale = shipped_ranker()
+        costs, probabilities = scale * ranker.costs(features), np.ones(len(options.rows))
+        probabilities[lists.symbols] = shares(len(lists.lengths), lists.owners, costs)
+        doubts = 1 - probabilities[options.starts[:-1]]
+        words = np.flatnonzero(is_open := (doubts > _LEAST_PROBABILITY) | _has_guess(options))
+        rows = options.lists.take(words).symbols
+        ranked = self._decide(pieces.words, options, words, probabilities[rows])
         places = np.where(is_open, is_open.cumsum() - 1, _SETTLED)[pieces.ids]
         if self._neighbours:
-            at, posteriors = self._neighbours(pieces, options, priors)
+            at, posteriors = self._neighbours(pieces, options, probabilities)
             places[at] = len(ranked) + np.arange(len(at))
             ranked += self._decide(pieces.words, options, pieces.ids[at], posteriors)
         self._assign(batch, pieces, options, ranked, places, readings)
 
-    def observe(self, batch: Batch) -> tuple[Pieces, Options, Sequences, Features]:
+    def observe(self, batch: Batch) -> tuple[Pieces, WordOptions, Sequences, Features]:
         """Also the rows of each word that is open to doubt, and the features of those rows."""
         pieces = self.cutter.pieces(batch)
         options = self.finder(pieces.words)
@@ -91,22 +90,16 @@ class Ranking:
         return found
 
     def _decide(
-        self, texts: Sequence[str], options: Options, words: Ints, probabilities: Floats
+        self, texts: Sequence[str], options: WordOptions, words: Ints, probabilities: Floats
     ) -> list[Reading]:
-        """A change comes first if its expected cost is less than that of leaving the word alone:
-
-        (1 − P(change)) · (1 + caution) < 1 − P(unchanged)
-        """
+        """The readings of some words, from the probabilities of their rows."""
         lists = options.lists.take(words)
-        owners, roles, firsts = (
-            lists.owners,
-            options.rows["role"][lists.symbols],
-            lists.offsets[:-1],
-        )
-        is_change = roles == Role.CHANGE
-        is_shown = (roles == Role.UNCHANGED) | is_change & (probabilities >= _LEAST_PROBABILITY)
-        risks = (1 - probabilities) * (1 + self.finder.period.caution * is_change)
-        is_chosen = risks == np.minimum.reduceat(np.where(is_shown, risks, np.inf), firsts)[owners]
+        rows, owners, firsts = options.rows.take(lists.symbols), lists.owners, lists.offsets[:-1]
+        unchanged = rows.take(firsts[owners]), probabilities[firsts[owners]]
+        costs = expected_costs(rows, probabilities, *unchanged, self.finder.period.caution)
+        is_likely = (rows["role"] == Role.CHANGE) & (probabilities >= _LEAST_PROBABILITY)
+        is_shown = is_likely | (rows["role"] == Role.UNCHANGED)
+        is_chosen = costs == np.minimum.reduceat(np.where(is_shown, costs, np.inf), firsts)[owners]
         order = np.lexsort((-probabilities, ~is_chosen, owners))
         order = order[is_shown[order]]
         by_row = map(options.forms.__getitem__, words[owners[order]].tolist())
@@ -122,7 +115,7 @@ class Ranking:
         self,
         batch: Batch,
         pieces: Pieces,
-        options: Options,
+        options: WordOptions,
         ranked: list[Reading],
         places: Ints,
         readings: list[Reading],
@@ -150,7 +143,7 @@ class Ranking:
             )
 
 
-def _has_guess(options: Options) -> Flags:
+def _has_guess(options: WordOptions) -> Flags:
     """The words for which the noisy channel prefers a change."""
     has_guess: Flags = options.rows["prior"][options.starts[:-1]] > 0
     return has_guess
@@ -160,7 +153,7 @@ def _cased(word: str, unchanged: str, reading: Reading) -> Reading:
     """The forms in a piece's case. One with only new letter shapes keeps its very capitals."""
     if word == unchanged:
         return reading
-    own = {unchanged: Cased(plain(word))} if unchanged == key_of(word) else {}
+    own = {unchanged: Cased(plain(word))} if unchanged == list_key(word) else {}
     apostrophe = "’" if "’" in word else "'"
     spelt = [Candidate(own.get(form) or form.replace("'", apostrophe), p) for form, p in reading]
     return restore_case(word, word, spelt)
