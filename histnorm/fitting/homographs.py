@@ -35,6 +35,8 @@ _MOST_OF_A_WORD = 8
 _C, _LEAST_COUNT = 0.2, 3
 # The weights that a member keeps, times the square root of its set's examples. More is larger.
 _KEPT = 20
+# Where nouns have capitals, a text with fewer than this has lost them, and would mislead.
+_LEAST_CAPITALS = 0.1
 _PAIRS_IN_A_BATCH = 50_000
 
 
@@ -83,6 +85,8 @@ def _examples(lang: str, sets: HomographSets, batches: list[Batch]) -> dict[int,
     cutter, lexicon = Cutter(replace(facts_of(lang), enclitics=""), ()), builtin_lexicon(lang)
     examples: dict[int, list[Ints]] = defaultdict(list)
     for batch in batches:
+        if facts_of(lang).capitalises_nouns and batch.capitalised.mean() < _LEAST_CAPITALS:
+            continue
         pieces = cutter.pieces(batch)
         forms = list(map(list_key, pieces.words))
         spelt = [form if form in sets.names else form.replace("ß", "ss") for form in forms]

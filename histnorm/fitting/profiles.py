@@ -21,6 +21,8 @@ _EDITS = 500
 _LEAST_WORDS = 3
 # The distinct pairs that weigh as much as the written edits. Fewer trusts a single book more.
 _WRITTEN_STRENGTH = 3000
+# The most that a written edit's cost may rise. A habit that these books lack may be another's.
+_MOST_RISE = 1.5
 _WORD = regex.compile(r"[\p{L}\p{M}ꝰ'’]+")
 
 
@@ -41,7 +43,12 @@ def estimate(origin: Origin, books: Sequence[Pairs]) -> Period:
     pairs = _respellings(sum(books, Pairs()), origin.lang, written)
     prior = written.profile._replace(prior_strength=_WRITTEN_STRENGTH * bool(written.profile.edits))
     profile = learn_profile(pairs, builtin_lexicon(origin.lang), prior, 3, _EDITS, _LEAST_WORDS)
-    profile = profile._replace(prior_strength=len(set(pairs)))
+    caps = {edit._replace(cost=0): edit.cost + _MOST_RISE for edit in written.profile.edits}
+    edits = [
+        edit._replace(cost=min(edit.cost, caps.get(edit._replace(cost=0), edit.cost)))
+        for edit in profile.edits
+    ]
+    profile = profile._replace(edits=edits, prior_strength=len(set(pairs)))
     return written._replace(profile=profile, is_estimated=True)
 
 

@@ -1,12 +1,10 @@
 """The untrained normaliser's ranker: one for all languages, fitted as if each book were unseen.
 
-A book's options come from edits that were estimated without it. The probabilities are calibrated
-on rankers that have not seen its language.
+A book's options come from edits that were estimated without it. For languages that have no books,
+the probabilities are calibrated on rankers that were each trained without some languages.
 """
 
-import json
 import random
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +18,8 @@ from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.built_in.options import Role
 from histnorm.normalisers.levenshtein.built_in.periods import Periods
-from histnorm.normalisers.levenshtein.built_in.ranking import WEIGHTS, Ranking
+from histnorm.normalisers.levenshtein.built_in.ranker import WEIGHTS, ShippedRanker
+from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
@@ -44,10 +43,10 @@ _IGNORED = str.maketrans({"ß": "ss", "’": "'", "æ": "ae", "œ": "oe", "-": N
 
 def refit(folder: Path) -> Iterator[tuple[Path, str]]:
     observed = [(origin.lang, observe(origin, folder)) for origin in origins()]
-    yield WEIGHTS, dumps(calibrated(observed))
+    yield WEIGHTS, calibrated(observed).dumps()
 
 
-def calibrated(observed: Sequence[tuple[str, Examples]]) -> tuple[Reranker, float]:
+def calibrated(observed: Sequence[tuple[str, Examples]]) -> ShippedRanker:
     """Temperature scaling, with the temperature that suits languages that were held out."""
     from scipy.optimize import minimize_scalar
 
@@ -64,18 +63,11 @@ def calibrated(observed: Sequence[tuple[str, Examples]]) -> tuple[Reranker, floa
         )
 
     scale = minimize_scalar(loss, bounds=(0.5, 1.5), method="bounded").x
-    return train([each for _, each in observed]), scale
+    return ShippedRanker(train([each for _, each in observed]), langs, float(scale))
 
 
 def train(examples: list[Examples]) -> Reranker:
     return Reranker.train(Examples.join(examples), 0, _SCHEDULE)
-
-
-def dumps(fitted: tuple[Reranker, float]) -> str:
-    (features, *arrays), scale = fitted
-    rounded = (array.astype(float).round(4).tolist() for array in arrays)
-    saved = dict(zip(Reranker._fields, [features, *rounded]), scale=round(scale, 3))
-    return re.sub(r"(\],|\]\],) ", "\\1\n", json.dumps(saved)) + "\n"
 
 
 def observe(origin: Origin, folder: Path) -> Examples:

@@ -15,7 +15,7 @@ from histnorm.languages import vetting, word_lists
 from histnorm.languages.facts import LanguageFacts
 from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel, context_features
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
-from histnorm.normalisers.levenshtein.built_in.ranking import shipped_ranker
+from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.levenshtein.profiles import parse
 from histnorm.normalisers.sources.reranker import Schedule
 from histnorm.strings.lexicon import Listing
@@ -87,10 +87,10 @@ def test_the_ranker_is_fitted_on_the_features_that_the_shipped_one_reads(books, 
     monkeypatch.setattr(ranker, "_PASSAGES", {200: 2})
     monkeypatch.setattr(ranker, "_SCHEDULE", Schedule(units=4, most_steps=30))
     examples = ranker.observe(ORIGIN, books)
-    assert list(examples.features) == shipped_ranker()[0].features
+    assert list(examples.features) == ShippedRanker.load().ranker.features
     assert np.bincount(examples.owners, examples.gold) == pytest.approx(1)
 
-    saved = json.loads(ranker.dumps(ranker.calibrated([(lang, examples) for lang in "abc"])))
+    saved = json.loads(ranker.calibrated([(lang, examples) for lang in "abc"]).dumps())
     assert saved.keys() == json.loads(ranker.WEIGHTS.read_bytes()).keys()
     assert np.isfinite(saved["hidden"]).all() and saved["scale"] > 0
 

@@ -1,6 +1,7 @@
 """Which form comes first: the one whose expected cost to the editor is least.
 
-A missed change costs 1, and a wrong one costs 1 + caution. So a word is changed if
+Leaving a word alone costs 1 if that is wrong. A change costs `harm` if the word was right, and
+`error` if it needed another change. As a rule both are 1 + caution, so a word is changed if
 
     (1 − P(change)) · (1 + caution) < 1 − P(unchanged)
 """
@@ -9,22 +10,36 @@ import numpy as np
 
 from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER
 from histnorm.normalisers.levenshtein.built_in.options import Role, Rows
+from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.support.arrays import Floats
 
-# What it costs to give v for u, or the like, in an unknown word that was right.
-_SHAPE_COST = 0.4
-# A word that costs less than this is one of today's commonest, and is not respelt on a guess.
+# The share of the caution for a homograph. Left alone, `then` for `than` misleads a reader too.
+_HOMOGRAPH_CAUTION = 0.4
+# The further harm to a word with a capital, which may be a name.
+_NAME_HARM = 1.0
+# The harm of giving v for u, or the like, in an unknown word.
+_SHAPE_HARM = 0.4
+# The harm of a listed respelling, where the list knows of no use of the word as it stands.
+_WRITTEN_HARM = 0.7
+# A word that costs less than this is one of today's commonest. Where there is a word list, it has
+# those of them that are old spellings too, and the others are not respelt on a guess.
 _FREQUENT = 9.5
 
 
 def expected_costs(
-    rows: Rows, probabilities: Floats, words: Rows, unchanged: Floats, caution: float
+    rows: Rows, probabilities: Floats, words: Rows, unchanged: Floats, period: Period
 ) -> Floats:
     """`words` has the first row of each row's word, and `unchanged` that row's probability."""
-    is_change = rows["role"] == Role.CHANGE
-    costs = (1 - probabilities) * (1 + caution * is_change)
+    is_homograph = (rows["homograph"] != NO_MEMBER) & (words["homograph"] != NO_MEMBER)
     is_shape = rows["same_letters"] & ~words["known"]
-    costs[is_shape] = (1 - probabilities - (1 - _SHAPE_COST) * unchanged)[is_shape]
+    errors = 1 + period.caution * np.select([is_shape, is_homograph], [0, _HOMOGRAPH_CAUTION], 1)
+    harms = np.select(
+        [is_shape, rows["written"] & ~words["written"], words["has_capital"] & ~rows["written"]],
+        [_SHAPE_HARM, _WRITTEN_HARM, errors + _NAME_HARM],
+        errors,
+    )
+    costs = harms * unchanged + errors * (1 - probabilities - unchanged)
     is_foreseen = rows["written"] | rows["same_unaccented"] | (rows["homograph"] != NO_MEMBER)
-    is_guess = is_change & ~is_foreseen & words["common"] & (words["listed_cost"] < _FREQUENT)
-    return np.where(is_guess | (rows["role"] == Role.OTHER), np.inf, costs)
+    is_frequent = words["common"] & (words["listed_cost"] < _FREQUENT)
+    costs[(is_frequent & ~is_foreseen & bool(period.words)) | (rows["role"] == Role.OTHER)] = np.inf
+    return np.where(rows["role"] == Role.UNCHANGED, 1 - unchanged, costs)

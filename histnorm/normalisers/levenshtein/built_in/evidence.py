@@ -29,7 +29,7 @@ class Evidence:
         self._rows, self._words = options.rows.take(lists.symbols), every.take(self._owners)
         self._is_change = self._rows["role"] == Role.CHANGE
         self._likely = shares(len(lists.lengths), self._lists, self._rows["prior"])
-        self._is_capital = np.strings.isupper(np.array(pieces.words, "U1"))
+        self._is_capital = every["has_capital"]
         self._tokens = np.bincount(pieces.ids, minlength=types) * every["is_word"]
         self._inside = np.bincount(pieces.ids, ~pieces.opens, types) * every["is_word"]
         self._size = max(1, self._tokens.sum())

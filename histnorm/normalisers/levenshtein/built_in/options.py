@@ -57,6 +57,7 @@ ROW = np.dtype(
         ("role", np.uint8),
         ("length", np.uint8),
         ("is_word", bool),  # and not a guarded token
+        ("has_capital", bool),  # of the word, not of the form
         ("common", bool),
         ("capitalised", bool),
         ("written", bool),  # in the word's entry in the word list
@@ -112,6 +113,7 @@ class OptionFinder:
         found = self._forms(spelt, unchanged)
         rows = self._describe(found, unchanged)
         rows["is_word"] = np.array(is_word)[found.owners]
+        rows["has_capital"] = np.strings.isupper(np.array(words, "U1"))[found.owners]
         has_entry = self._mark_written(rows, found, unchanged)
         rows["prior"] = _priors(rows, found.owners, has_entry)
         weights = [_CASE_WEIGHTS[shape(word)] for word in words]

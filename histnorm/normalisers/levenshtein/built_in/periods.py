@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from histnorm.languages.facts import facts_of
 from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import Period
@@ -32,8 +33,8 @@ _AGE_SWITCH, _PERIOD_SWITCH = 16.0, 150.0
 _MODERN_PRIOR = 2.0
 # A light period has at most this penalty. It has few edits, and its old spellings are rare words.
 _LIGHT = 0.06
-# The share of the penalties that counts when periods are compared. A period that is too early does
-# little harm, since the ranking learns from the passage.
+# When periods are compared, only this share counts of a penalty's excess over that. A period that
+# is too early does little harm, since the ranking learns from the passage.
 _PERIOD_SHARE = 0.45
 # A stretch must keep up this share of its period's mean gain. To leave the period and to come back
 # to it each cost `_EDGE_SWITCH`.
@@ -43,6 +44,20 @@ _EDGE_SHARE, _EDGE_SWITCH = 0.25, 9.0
 _ALL_SOUGHT, _FREQUENT, _SPARSEST = 3000, 3, 32
 # Originals from which the profile to train on is chosen. More is slower.
 _TRAINING_SAMPLE = 1000
+
+
+class _Sample(NamedTuple):
+    """The distinct words of a text, some of which have been sought in every period."""
+
+    counts: Ints
+    is_word: Flags
+    weights: Floats
+    """How many words each stands for, and 0 if it was not sought."""
+    gains: Floats
+
+    def costs(self, penalties: Floats) -> Floats:
+        """An estimate of what each word costs in each period, where modern spelling costs 0."""
+        return np.outer(self.is_word, penalties) - self.gains * self.weights[:, None]
 
 
 class Periods:
@@ -64,25 +79,39 @@ class Periods:
         self._gains = {name: Memo(partial(self._gains_in, name)) for name in self.names}
 
     def label(self, batch: Batch, expected: str | None) -> Ints:
-        """Each token's period, where the text is expected to begin in that one, or else modern."""
-        pieces = self._cutter.pieces(batch)
-        return self._labels(pieces, expected)[pieces.starts[:-1]]
+        """Each token's period, where the text is expected to begin in that one, or else modern.
 
-    def of_document(self, sample: Batch) -> str | None:
-        """The period of a text as a whole, or else of most of its old passages. None is modern."""
-        pieces = self._cutter.pieces(sample)
-        totals = self._estimates(pieces.words, pieces.ids, 1.0)[pieces.ids].sum(0)
-        expected = self.names[totals.argmin()] if totals.min() < -_MODERN_PRIOR else None
-        labels = self._labels(pieces, expected)
-        old = labels[labels != MODERN]
-        return self.names[np.bincount(old).argmax()] if len(old) else None
+        It takes three segmentations: old or modern, the periods of the old, and their edges.
+        """
+        words, ids, _, starts, _ = self._cutter.pieces(batch)
+        sample = self._sample(words, ids)
+        labels, old = np.full(len(ids), MODERN), self._old(words, ids, sample, expected)
+        if len(old):
+            sample = sample if len(old) == len(ids) else self._sample(words, ids[old])
+            costs = sample.costs(self._period_penalties)
+            labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, self._likeliest(sample))
+        for label in np.flatnonzero(np.bincount(labels[old])).tolist():
+            if len(old) < len(ids) or self._token_penalties[label] > _LIGHT:
+                for stretch in self._modern_among(words, ids, labels == label, self.names[label]):
+                    labels[stretch] = MODERN
+        return labels[starts[:-1]]
+
+    def of_document(self, text: Batch) -> str | None:
+        """The period of a text as a whole, or else of its old passages. None is modern."""
+        words, ids, *_ = self._cutter.pieces(text)
+        sample = self._sample(words, ids)
+        if (sample.counts @ sample.costs(self._token_penalties)).min() >= -_MODERN_PRIOR:
+            if not len(old := self._old(words, ids, sample, None)):
+                return None
+            sample = self._sample(words, ids[old])
+        return self.names[self._likeliest(sample)]
 
     def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
         """The profile that training starts from: the one that fits the pairs best."""
         if pinned is None or pinned == AS_TRAINED:
-            pieces = self._cutter.pieces(Batch(list(even_sample(originals, _TRAINING_SAMPLE))))
-            costs = self._estimates(pieces.words, pieces.ids, _PERIOD_SHARE)
-            pinned = self.names[costs[pieces.ids].sum(0).argmin()]
+            text = Batch(list(even_sample(originals, _TRAINING_SAMPLE)))
+            words, ids, *_ = self._cutter.pieces(text)
+            pinned = self.names[self._likeliest(self._sample(words, ids))]
         return self.period(pinned).profile
 
     def period(self, name: str) -> Period:
@@ -96,27 +125,15 @@ class Periods:
             self._rankings[name] = Ranking(self._code, self._cutter, finder)
         return self._rankings[name]
 
-    def _labels(self, pieces: Pieces, expected: str | None) -> Ints:
-        """Three segmentations: old or modern, the periods of the old, and each period's edges."""
-        words, ids = pieces.words, pieces.ids
-        labels, old = np.full(len(ids), MODERN), self._old(words, ids, expected)
-        costs = self._estimates(words, ids[old], _PERIOD_SHARE)
-        likeliest = int((np.bincount(ids[old], minlength=len(words)) @ costs).argmin())
-        labels[old] = segment(costs, ids[old], _PERIOD_SWITCH, likeliest)
-        for label in np.flatnonzero(np.bincount(labels[old])).tolist():
-            if len(old) < len(ids) or self._token_penalties[label] > _LIGHT:
-                for stretch in self._modern_among(words, ids, labels == label, self.names[label]):
-                    labels[stretch] = MODERN
-        return labels
+    def _likeliest(self, sample: _Sample) -> int:
+        return int((sample.counts @ sample.costs(self._period_penalties)).argmin())
 
-    def _old(self, words: list[str], ids: Ints, expected: str | None) -> Ints:
+    def _old(self, words: list[str], ids: Ints, sample: _Sample, expected: str | None) -> Ints:
         """The positions of old spelling, in whichever period."""
-        gains, weights = self._sampled_gains(words, ids)
-        costs = self._penalties(words) - gains
+        costs = np.outer(sample.is_word, self._token_penalties) - sample.gains
         start = self.names.index(expected) if expected in self.names else MODERN
         is_old = _is_old(costs, ids, _AGE_SWITCH, start)
-        if not is_old.all():  # the old spellings there may be among the words that were not sought
-            unsought = np.unique(ids[~is_old & (weights[ids] == 0)])
+        if len(unsought := np.unique(ids[~is_old & (sample.weights[ids] == 0)])):
             for column in np.flatnonzero(self._token_penalties <= _LIGHT):
                 costs[:, column] -= self._gains_of(self.names[column], words, unsought)
             is_old = _is_old(costs, ids, _AGE_SWITCH, start)
@@ -133,27 +150,16 @@ class Periods:
             younger = stretch[~_is_old(costs, ids[stretch], _EDGE_SWITCH, 0)]
             yield from (each for each in _stretches(younger) if gains[ids[each]].mean() < _LIGHT)
 
-    def _estimates(self, words: list[str], ids: Ints, share: float) -> Floats:
-        """Each word's cost in each period. A sought word stands for those that were not."""
-        gains, weights = self._sampled_gains(words, ids)
-        return self._penalties(words, share) - gains * weights[:, None]
-
-    def _penalties(self, words: list[str], share: float = 1.0) -> Floats:
-        """Only this share counts of what a penalty has above that of a light period."""
-        penalties = self._token_penalties
-        is_word = np.strings.isalpha(np.array(words, "U1"))
-        return np.outer(is_word, penalties - (1 - share) * (penalties - _LIGHT).clip(min=0))
-
-    def _sampled_gains(self, words: list[str], ids: Ints) -> tuple[Floats, Floats]:
-        """The sought words' gains in each period, and how many words each stands for."""
+    def _sample(self, words: list[str], ids: Ints) -> _Sample:
         counts, step = np.bincount(ids, minlength=len(words)), 1 + len(ids) // _ALL_SOUGHT
-        kept = max(1, _SPARSEST // step)
-        is_drawn = ((Sequences.of(words).hashes() >> 32) % _SPARSEST < kept) & (counts > 0)
-        weights = np.where(counts * _FREQUENT >= step, 1, is_drawn * _SPARSEST / kept)
-        sought = np.flatnonzero(weights)
-        return np.column_stack(
-            [self._gains_of(name, words, sought) for name in self.names]
-        ), weights
+        weights = (counts * _FREQUENT >= step).astype(float)
+        if step > _FREQUENT:
+            kept = max(1, _SPARSEST // step)
+            is_drawn = (Sequences.of(words).hashes() >> 32) % _SPARSEST < kept
+            weights[is_drawn & (counts > 0) & (weights == 0)] = _SPARSEST / kept
+        gains = [self._gains_of(name, words, np.flatnonzero(weights)) for name in self.names]
+        is_word = np.strings.isalpha(np.array(words, "U1"))
+        return _Sample(counts, is_word, weights, np.column_stack(gains))
 
     def _gains_of(self, name: str, words: list[str], sought: Ints) -> Floats:
         gains = np.zeros(len(words))
@@ -167,6 +173,11 @@ class Periods:
     @cached_property
     def _token_penalties(self) -> Floats:
         return np.array([self.period(name).profile.token_penalty for name in self.names])
+
+    @cached_property
+    def _period_penalties(self) -> Floats:
+        penalties = self._token_penalties
+        return np.minimum(penalties, _LIGHT + _PERIOD_SHARE * (penalties - _LIGHT))
 
     @cached_property
     def _cutter(self) -> Cutter:

@@ -1,10 +1,8 @@
 """The stage that gives an untrained normaliser's tokens their probabilities and their forms."""
 
 import functools
-import json
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
@@ -15,42 +13,32 @@ from histnorm.normalisers.levenshtein.built_in.evidence import Evidence
 from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Role, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces, list_key
+from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.sources.ranking import candidate, shares
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
-from histnorm.normalisers.sources.reranker import Features, Reranker
+from histnorm.normalisers.sources.reranker import Features
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import plain
-
-WEIGHTS = Path(__file__).with_name("ranker.json")
-"""`python -m histnorm.fitting` refits it."""
 
 # Forms that are less likely than this are not listed, and a word with less doubt is certain.
 _LEAST_PROBABILITY = 0.005
 _SETTLED = -1
 
 
-@functools.cache
-def shipped_ranker() -> tuple[Reranker, float]:
-    """The ranker, and the factor that calibrates its costs."""
-    saved = json.loads(WEIGHTS.read_bytes())
-    arrays = (np.array(saved[name], np.float32) for name in Reranker._fields[1:])
-    return Reranker(saved["features"], *arrays), saved["scale"]
-
-
 class Ranking:
     """Ranks each distinct word's forms by the passage, and then each homograph's by its context."""
 
     def __init__(self, lang: str | None, cutter: Cutter, finder: OptionFinder) -> None:
-        self.cutter, self.finder, self._facts = cutter, finder, facts_of(lang)
+        self.cutter, self.finder, self._lang, self._facts = cutter, finder, lang, facts_of(lang)
         model = ContextModel.of(lang)
         self._neighbours = model and Neighbours(self._facts, model)
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
         pieces, options, lists, features = self.observe(batch)
-        ranker, scale = shipped_ranker()
-        costs, probabilities = scale * ranker.costs(features), np.ones(len(options.rows))
+        costs = ShippedRanker.load().costs(features, self._lang)
+        probabilities = np.ones(len(options.rows))
         probabilities[lists.symbols] = shares(len(lists.lengths), lists.owners, costs)
         doubts = 1 - probabilities[options.starts[:-1]]
         words = np.flatnonzero(is_open := (doubts > _LEAST_PROBABILITY) | _has_guess(options))
@@ -96,7 +84,7 @@ class Ranking:
         lists = options.lists.take(words)
         rows, owners, firsts = options.rows.take(lists.symbols), lists.owners, lists.offsets[:-1]
         unchanged = rows.take(firsts[owners]), probabilities[firsts[owners]]
-        costs = expected_costs(rows, probabilities, *unchanged, self.finder.period.caution)
+        costs = expected_costs(rows, probabilities, *unchanged, self.finder.period)
         is_likely = (rows["role"] == Role.CHANGE) & (probabilities >= _LEAST_PROBABILITY)
         is_shown = is_likely | (rows["role"] == Role.UNCHANGED)
         is_chosen = costs == np.minimum.reduceat(np.where(is_shown, costs, np.inf), firsts)[owners]
