@@ -92,7 +92,7 @@ def test_the_ranker_is_fitted_on_the_features_that_the_shipped_one_reads(books, 
 
     saved = json.loads(ranker.calibrated([(lang, examples) for lang in "abc"]).dumps())
     assert saved.keys() == json.loads(ranker.WEIGHTS.read_bytes()).keys()
-    assert np.isfinite(saved["hidden"]).all() and saved["scale"] > 0
+    assert np.isfinite(saved["hidden"]).all() and saved["unseen_scale"] > 0
 
 
 def test_a_verdict_tells_words_from_names_and_ss_from_sharp_s(monkeypatch):

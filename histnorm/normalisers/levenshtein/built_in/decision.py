@@ -15,9 +15,11 @@ from histnorm.support.arrays import Floats
 
 # The share of the caution for a homograph. Left alone, `then` for `than` misleads a reader too.
 _HOMOGRAPH_CAUTION = 0.4
+# A word that needed a change is not spoilt much by a wrong one, however cautious the period is.
+_MOST_ERROR_CAUTION = 2.0
 # The further harm to a word with a capital, which may be a name.
 _NAME_HARM = 1.0
-# The harm of giving v for u, or the like, in an unknown word.
+# The harm, to an unknown word, of v for u and the like, or of an edit that nearly always holds.
 _SHAPE_HARM = 0.4
 # The harm of a listed respelling, where the list knows of no use of the word as it stands.
 _WRITTEN_HARM = 0.7
@@ -31,12 +33,13 @@ def expected_costs(
 ) -> Floats:
     """`words` has the first row of each row's word, and `unchanged` that row's probability."""
     is_homograph = (rows["homograph"] != NO_MEMBER) & (words["homograph"] != NO_MEMBER)
-    is_shape = rows["same_letters"] & ~words["known"]
-    errors = 1 + period.caution * np.select([is_shape, is_homograph], [0, _HOMOGRAPH_CAUTION], 1)
+    is_shape = (rows["same_letters"] | (rows["edit_cost"] < 0)) & ~words["known"]
+    cautions = period.caution * np.select([is_shape, is_homograph], [0, _HOMOGRAPH_CAUTION], 1)
+    errors = 1 + cautions.clip(max=_MOST_ERROR_CAUTION)
     harms = np.select(
         [is_shape, rows["written"] & ~words["written"], words["has_capital"] & ~rows["written"]],
-        [_SHAPE_HARM, _WRITTEN_HARM, errors + _NAME_HARM],
-        errors,
+        [_SHAPE_HARM, _WRITTEN_HARM, 1 + cautions + _NAME_HARM],
+        1 + cautions,
     )
     costs = harms * unchanged + errors * (1 - probabilities - unchanged)
     is_foreseen = rows["written"] | rows["same_unaccented"] | (rows["homograph"] != NO_MEMBER)
