@@ -67,11 +67,8 @@ def _modern_entries(lang: str) -> Iterator[_Entry]:
     for word, frequency in frequencies.items():
         if word not in attested and _WORD.fullmatch(word):
             verdict = 0 if word in outdated else verdicts.get(word, 0)
-            spelt = (
-                word
-                if verdict < vetting.SHARP_S or verdict % vetting.SHARP_S
-                else vetting.with_sharp_s(word)
-            )
+            needs_sharp_s = verdict and not vetting.listing(verdict, word)
+            spelt = vetting.with_sharp_s(word) if needs_sharp_s else word
             listing = vetting.listing(verdict, spelt)
             yield spelt, frequency * (1 if listing or not forms else _UNATTESTED_SHARE), listing
 

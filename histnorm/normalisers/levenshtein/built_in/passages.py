@@ -46,22 +46,23 @@ class Judge:
         return _variety(lang, self._pinned or periods.of_document(Batch(list(sample))))
 
     def passages(self, batch: Batch, document: Variety) -> Passages:
-        """Passages in a language that is not normalised count as modern."""
-        found: Passages = {}
+        """Passages in a language that is not normalised count as modern, and as in no language."""
         if not document.lang or self._pinned == AS_MODERN:
             return {document: np.arange(len(batch))}
-        own = word_lists.builtin_code(document.lang)
+        own, found = word_lists.builtin_code(document.lang), Passages()
         labels = language_labels(batch.types, batch.type_ids, own)
+        is_quoted = np.zeros(len(batch), bool)
         for label in np.flatnonzero(np.bincount(labels)).tolist():
-            tokens = np.flatnonzero(labels == label)
-            part = batch.take(tokens)
+            part = batch.take(tokens := np.flatnonzero(labels == label))
             if own in (None, CODES[label]):
                 varieties = self._by_period(part, document.lang, document.period)
             elif self._is_normalised(CODES[label], part, len(batch)):
                 varieties = self._by_period(part, CODES[label], None)
             else:
-                varieties = {_variety(CODES[label], None): np.arange(len(part))}
+                varieties, is_quoted[tokens] = {}, True
             found |= {variety: tokens[at] for variety, at in varieties.items()}
+        if is_quoted.any():
+            found[_variety(None, None)] = np.flatnonzero(is_quoted)
         return found
 
     def _by_period(self, batch: Batch, lang: str, expected: str | None) -> Passages:

@@ -17,9 +17,10 @@ from histnorm.support.arrays import Flags, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose, fold, plain
-from histnorm.text.guards import is_guarded
+from histnorm.text.guards import LONGEST_WORD, is_guarded
 
 _SEPARATOR = re.compile(r"([-‐‑⸗=:\s]+)")
+_NO_WORD = "…"  # stands in for a token that is too long to be one, and might be megabytes
 _SAME_LENGTH = str.maketrans("’ſ", "'s")
 
 
@@ -45,7 +46,7 @@ class Cutter:
         self._words = Memo(lambda tokens: [self.cut(token)[::2] for token in tokens])
 
     def pieces(self, batch: Batch) -> Pieces:
-        types = batch.types
+        types = [token if len(token) <= LONGEST_WORD else _NO_WORD for token in batch.types]
         is_simple = map(and_, map(str.isalpha, types), map(partial(is_normalized, "NFC"), types))
         odd = np.flatnonzero(~np.fromiter(is_simple, bool, len(types)))
         words, sizes, is_cut = list(types), np.ones(len(types), int), np.zeros(len(types), bool)

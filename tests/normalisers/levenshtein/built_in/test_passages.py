@@ -120,7 +120,7 @@ def test_every_token_is_in_one_passage():
     assert {(variety.lang, variety.spelling) for variety in found} == {
         ("en", Spelling.MODERN),
         ("en", Spelling.OLD),
-        ("fr", Spelling.MODERN),
+        (None, Spelling.MODERN),
     }
 
 
@@ -144,3 +144,12 @@ def test_the_output_does_not_depend_on_the_jobs(cli):
     )
     assert [pair for pair in zip(one, two, strict=True) if pair[0] != pair[1]][:1] == []
     assert any('"text": "booke", "norm": "book"' in line for line in one)
+
+
+def test_passages_in_two_other_languages_both_stay():
+    french = "Il y a des gens qui ne savent pas ce que nous avons fait pour eux dans la ville. " * 8
+    english = "There are some who do not know what we have done for them in the old town. " * 8
+    old = "Hvad skrifver qvinnan i sitt bref? Att han blef sjuk, men att han nu sofver godt. " * 40
+    normaliser = LevenshteinNormaliser("sv")
+    modern = normaliser.normalise(old)
+    assert normaliser.normalise(french + old + english) == french + modern + english
