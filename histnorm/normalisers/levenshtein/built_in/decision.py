@@ -15,8 +15,9 @@ from histnorm.support.arrays import Floats
 
 # The share of the caution for a homograph. Left alone, `then` for `than` misleads a reader too.
 _HOMOGRAPH_CAUTION = 0.4
-# A word that needed a change is not spoilt much by a wrong one, however cautious the period is.
-_MOST_ERROR_CAUTION = 2.0
+# However cautious a period is, less is at stake in a word that no dictionary has, and least in one
+# that needed a change anyway.
+_MOST_UNKNOWN_CAUTION, _MOST_ERROR_CAUTION = 5.0, 2.0
 # The further harm to a word with a capital, which may be a name.
 _NAME_HARM = 1.0
 # The harm, to an unknown word, of v for u and the like, or of an edit that nearly always holds.
@@ -35,6 +36,7 @@ def expected_costs(
     is_homograph = (rows["homograph"] != NO_MEMBER) & (words["homograph"] != NO_MEMBER)
     is_shape = (rows["same_letters"] | (rows["edit_cost"] < 0)) & ~words["known"]
     cautions = period.caution * np.select([is_shape, is_homograph], [0, _HOMOGRAPH_CAUTION], 1)
+    cautions = np.where(words["known"], cautions, cautions.clip(max=_MOST_UNKNOWN_CAUTION))
     errors = 1 + cautions.clip(max=_MOST_ERROR_CAUTION)
     harms = np.select(
         [is_shape, rows["written"] & ~words["written"], words["has_capital"] & ~rows["written"]],
