@@ -23,7 +23,7 @@ from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model, restored_kenlm
 from histnorm.normalisers.sources.memory import Memory
 from histnorm.normalisers.training.knowledge import PairKnowledge
-from histnorm.normalisers.training.learning import learn_shared, needs_training
+from histnorm.normalisers.training.learning import judge_as_trained, learn_shared, needs_training
 from histnorm.normalisers.training.lexicons import WordList, word_counts
 from histnorm.normalisers.training.preparation import word_pairs
 from histnorm.normalisers.variety import Variety
@@ -122,9 +122,7 @@ class EnsembleNormaliser(Normaliser):
         return self
 
     def adapt(self, sample: Sequence[str]) -> Variety:
-        if not self.from_pairs:
-            raise needs_training(self)
-        return self.from_pairs.judge(sample, self.lang, self.period)
+        return judge_as_trained(self, sample, self.period)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         return self.from_pairs.candidates(self._shortlists, words, variety)

@@ -11,7 +11,7 @@ from histnorm.normalisers.levenshtein.profiles import any_period
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model
 from histnorm.normalisers.training.knowledge import PairKnowledge
-from histnorm.normalisers.training.learning import learn_shared, needs_training
+from histnorm.normalisers.training.learning import judge_as_trained, learn_shared, needs_training
 from histnorm.normalisers.training.lexicons import WordList, word_counts
 from histnorm.normalisers.training.preparation import word_pairs
 from histnorm.normalisers.variety import Variety
@@ -67,9 +67,7 @@ class SMTNormaliser(Normaliser):
         return self
 
     def adapt(self, sample: Sequence[str]) -> Variety:
-        if not self.from_pairs:
-            raise needs_training(self)
-        return self.from_pairs.judge(sample, self.lang, self.period)
+        return judge_as_trained(self, sample, self.period)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         source = self.from_pairs.memory.or_else(self._trained.candidates)

@@ -1,7 +1,7 @@
 """The first step of every `fit` on pairs: the language, the lexicons and the `PairKnowledge`."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from histnorm.languages import word_lists
@@ -14,7 +14,7 @@ from histnorm.normalisers.stages.names import respells_names
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.training.lexicons import WordList, general_lexicons, lexicon_of
 from histnorm.normalisers.training.preparation import word_pairs
-from histnorm.normalisers.variety import AS_MODERN
+from histnorm.normalisers.variety import AS_MODERN, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Candidate
@@ -66,6 +66,13 @@ def learn_shared(
     sizes = {"pairs": len(pairs), "corrections": len(given.corrections)}
     model.provenance |= sizes | {"files": pairs.files}
     return pairs
+
+
+def judge_as_trained(model: Normaliser, sample: Sequence[str], period: str | None) -> Variety:
+    """The `adapt` of a backend that cannot work untrained."""
+    if not model.from_pairs:
+        raise needs_training(model)
+    return model.from_pairs.judge(sample, model.lang, period)
 
 
 def needs_training(model: Normaliser) -> HistnormError:

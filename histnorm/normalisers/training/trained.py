@@ -8,7 +8,7 @@ from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.levenshtein.profiles import any_period
 from histnorm.normalisers.training.knowledge import PairKnowledge
-from histnorm.normalisers.training.learning import learn_shared, needs_training
+from histnorm.normalisers.training.learning import judge_as_trained, learn_shared
 from histnorm.normalisers.variety import Variety
 from histnorm.text.batch import Candidate
 
@@ -34,9 +34,7 @@ class TrainedNormaliser(Normaliser):
         return self
 
     def adapt(self, sample: Sequence[str]) -> Variety:
-        if not self.from_pairs:
-            raise needs_training(self)
-        return self.from_pairs.judge(sample, self.lang, self.period)
+        return judge_as_trained(self, sample, self.period)
 
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         return self.from_pairs.candidates(lambda old: self.spellings(old, variety), words, variety)
