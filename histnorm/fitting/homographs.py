@@ -20,10 +20,11 @@ from histnorm.normalisers.levenshtein.built_in.homographs import (
     context_features,
     keys_of,
 )
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, list_key
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
 from histnorm.text.batch import Batch
+from histnorm.text.folding import list_key
 from histnorm.text.passage import passages
 from histnorm.text.tokeniser import Tokeniser
 

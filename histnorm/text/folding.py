@@ -46,6 +46,11 @@ def fold(word: str) -> str:
     return plain(word.lower())
 
 
+def list_key(word: str) -> str:
+    """A composed word as the word lists have it."""
+    return fold(word).replace("’", "'")
+
+
 def fold_token(token: str) -> str:
     """`fold`, for a token as it stands in a text."""
     return fold(compose(token))

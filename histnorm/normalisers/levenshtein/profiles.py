@@ -22,7 +22,7 @@ from histnorm.strings.symbols import END, START
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
-from histnorm.text.folding import compose, fold
+from histnorm.text.folding import compose, list_key
 
 GENERIC = "generic"
 
@@ -177,7 +177,7 @@ def _edits(olds: str, news: str, cost: float, context: str = "_") -> Iterator[Ed
 def _key(word: str) -> str:
     if not word.strip():
         raise ValueError(f"a word is missing beside {_ARROW} or |")
-    return fold(compose(word.strip())).replace("’", "'")
+    return list_key(compose(word.strip()))
 
 
 def _number(cell: str, least: float = float("-inf")) -> float:

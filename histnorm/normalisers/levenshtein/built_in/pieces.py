@@ -16,7 +16,7 @@ from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
-from histnorm.text.folding import compose, fold, plain
+from histnorm.text.folding import compose, list_key, plain
 from histnorm.text.guards import LONGEST_WORD, is_guarded
 
 _SEPARATOR = re.compile(r"([-‐‑⸗=:\s]+)")
@@ -92,8 +92,3 @@ class Cutter:
             return [*self._cut(word[:-size]), "", word[-size:]]
         first, *rest = _SEPARATOR.split(word, maxsplit=1)
         return [*self._cut(first), rest[0], *self._cut(rest[1])] if rest else [word]
-
-
-def list_key(word: str) -> str:
-    """A composed word as the word lists have it."""
-    return fold(word).replace("’", "'")

@@ -12,7 +12,7 @@ from histnorm.normalisers.levenshtein.built_in.decision import expected_costs
 from histnorm.normalisers.levenshtein.built_in.evidence import Evidence
 from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Role, WordOptions
-from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces, list_key
+from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces
 from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.sources.ranking import candidate, shares
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
@@ -20,7 +20,7 @@ from histnorm.normalisers.sources.reranker import Features
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.text.batch import Batch, Candidate, Reading
-from histnorm.text.folding import plain
+from histnorm.text.folding import list_key, plain
 
 # Forms that are less likely than this are not listed, and a word with less doubt is certain.
 _LEAST_PROBABILITY = 0.005
