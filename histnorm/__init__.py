@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from histnorm.normalisers.smt import SMTNormaliser as SMTNormaliser
     from histnorm.pipelines.pipeline import Pipeline as Pipeline
     from histnorm.pipelines.pipeline import load as load
+    from histnorm.runs.aligning import align as align
     from histnorm.runs.annotating import annotate_files as annotate_files
     from histnorm.runs.annotating import read_tokens as read_tokens
     from histnorm.runs.exporting import export as export
@@ -53,6 +54,7 @@ _HOMES = {
     "SMTNormaliser": "normalisers.smt",
     "Tagger": "taggers.base",
     "Token": "text.tokens",
+    "align": "runs.aligning",
     "annotate_files": "runs.annotating",
     "compare": "evaluation.comparison",
     "describe": "models.registry",

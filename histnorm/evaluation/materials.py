@@ -19,10 +19,10 @@ from histnorm.models.catalogue import model_path
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, sha256
+from histnorm.text.alignment.sentences import by_word
 from histnorm.text.batch import Batch
 from histnorm.text.pairs import Pairs
 from histnorm.text.tagged import Tagged
-from histnorm.text.word_alignment import by_word
 
 DataArgument = PathLike | Iterable[Any] | None
 """A path, several paths, or what reading one would give."""

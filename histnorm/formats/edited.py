@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from histnorm.text.alignment.sentences import by_word
 from histnorm.text.batch import Batch
 from histnorm.text.pairs import Pairs
-from histnorm.text.word_alignment import by_word
 
 
 def edited_pairs(batch: Batch, forms: Mapping[int, str]) -> Pairs:

@@ -4,8 +4,8 @@ from histnorm.formats import conllu, sheet, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import data_format
 from histnorm.support.files import PathLike, Source, hashes_by_name
+from histnorm.text.alignment.sentences import by_word
 from histnorm.text.pairs import Pairs
-from histnorm.text.word_alignment import by_word
 
 
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:

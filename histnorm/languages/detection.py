@@ -1,8 +1,6 @@
 """Which language a text is in, however old its spelling."""
 
 import functools
-import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import islice
 from math import exp
@@ -19,7 +17,7 @@ from histnorm.strings.trie import MISSING, Trie
 from histnorm.support.arrays import Floats, Ints
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
-from histnorm.text.folding import fold
+from histnorm.text.folding import fold, skeleton
 
 LOW_GERMAN = "gml"
 CODES = (*word_lists.LANGUAGES, LATIN, LOW_GERMAN)
@@ -41,10 +39,6 @@ _FAIR_COST, _SUSPICION, _HIGHEST_COST = 9.5, 0.4, 13.0
 # A passage in another language must gain `_HOME_BONUS` nats on each word of at most `_SHORT`
 # letters, since old spelling can look like a neighbour's, and `_SWITCH_COST` at each of its ends.
 _SHORT, _HOME_BONUS, _SWITCH_COST = 5, 1.5, 50.0
-
-_ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
-_SILENT = re.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
-_DOUBLED = re.compile(r"(.)\1+")
 
 
 class WordTable(NamedTuple):
@@ -120,7 +114,7 @@ def _cost_rows() -> Memo[bytes]:
 
     def rows(tokens: list[str]) -> list[bytes]:
         words = [fold(token).strip("'’") for token in tokens]
-        respelt = table.costs([_SKELETON + _skeleton(word) for word in words]) + _RESPELLING_COST
+        respelt = table.costs([_SKELETON + skeleton(word) for word in words]) + _RESPELLING_COST
         costs = np.minimum(table.costs(words), respelt).view(f"V{len(unknown)}").ravel().tolist()
         return [unknown if row == unknown else row for row in costs]
 
@@ -132,13 +126,6 @@ def word_table() -> WordTable:
     return word_lists.cached("languages", WordTable, _build, LATIN, LOW_GERMAN)
 
 
-def _skeleton(text: str) -> str:
-    """Words without the differences that old spelling most often makes."""
-    return _DOUBLED.sub(
-        r"\1", _SILENT.sub("", unicodedata.normalize("NFD", text)).translate(_ALIKE)
-    )
-
-
 def _build() -> WordTable:
     keys: list[str] = []
     probabilities: list[float] = []
@@ -146,7 +133,7 @@ def _build() -> WordTable:
         listed = _probabilities(code)
         words = list(listed)
         common = words[: _WORDS_PER_LANGUAGE // 4]
-        skeletons = [_SKELETON + word for word in _skeleton("\n".join(common)).split("\n")]
+        skeletons = [_SKELETON + word for word in skeleton("\n".join(common)).split("\n")]
         keys += [f"{word} {chr(column)}" for word in words + skeletons]
         probabilities += map(listed.__getitem__, words + common)
     trie, leaves = Trie.build(Sequences.of(keys))

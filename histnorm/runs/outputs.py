@@ -28,6 +28,16 @@ _CITING = "conllu", "jsonl", "html"
 """The formats that name the input file when it is converted to them."""
 
 
+@contextmanager
+def written_to(path: str, guard: OverwriteGuard) -> Iterator[IO[bytes]]:
+    """One file, which appears only when it is complete, or with `-` standard output."""
+    with _standard_output() if path == "-" else replacing(path) as file:
+        yield file
+        file.flush()
+    if path != "-":
+        guard.record(path)
+
+
 class Output(ABC):
     all_or_nothing = False
     """Whether one bad document ends the run."""
@@ -53,13 +63,10 @@ class StreamOutput(Output):
     @contextmanager
     def opened(self) -> Iterator[None]:
         self._head, tail = _frame(self._job.write_as)
-        with _standard_output() if self._path == "-" else replacing(self._path) as file:
+        with written_to(self._path, self._guard) as file:
             self._file = file
             yield
             file.write(self._head + tail)
-            file.flush()
-        if self._path != "-":
-            self._guard.record(self._path)
 
     def admit(self, document: Document) -> None:
         document.output = None if self._path == "-" else Path(self._path)

@@ -13,6 +13,9 @@ _BREAK = regex.compile(r" *[\t\n\v\f\r\x85\u2028\u2029]\s*")
 _ACCENTS = regex.compile("[\u0300-\u036f]")
 _SMALL_E = regex.compile("(?<=[aouAOU])\u0364")
 _SMALL_O = regex.compile("(?<=[auAU])\u0366")
+_ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
+_SILENT = regex.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
+_DOUBLED = regex.compile(r"(.)\1+")
 SHAPES = str.maketrans(
     {"ſ": "s", "ꝛ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl"}
     | {"ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
@@ -63,3 +66,9 @@ def one_line(cell: str) -> str:
 
 def unaccented(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def skeleton(text: str) -> str:
+    """Folded words without the differences that old spelling most often makes."""
+    sounded = _SILENT.sub("", unicodedata.normalize("NFD", text))
+    return _DOUBLED.sub(r"\1", sounded.translate(_ALIKE))

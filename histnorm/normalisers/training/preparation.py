@@ -5,10 +5,10 @@ from functools import cache
 
 from histnorm.strings.symbols import END
 from histnorm.support.errors import HistnormError
+from histnorm.text.alignment.sentences import by_word
 from histnorm.text.folding import compose, one_line
 from histnorm.text.guards import LONGEST_WORD
 from histnorm.text.pairs import Pairs
-from histnorm.text.word_alignment import by_word
 
 
 def word_pairs(rows: Iterable[tuple[str, str]]) -> Pairs:

@@ -1,6 +1,6 @@
 import pytest
 
-from histnorm.text.word_alignment import by_word
+from histnorm.text.alignment.sentences import by_word
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,8 @@ from histnorm.text.word_alignment import by_word
         ("Voila dequoy il parle", "Voila de quoi il parle", [("dequoy", "de quoi")]),
         ("Sie kamen zu ſammen an", "Sie kamen zusammen an", [("zu ſammen", "zusammen")]),
         ("le pain & le vin", "le pain et le vin", [("&", "et")]),
+        ("Ouy, i’y vay", "Oui, j’y vais", [("Ouy", "Oui"), ("i’y", "j’y"), ("vay", "vais")]),
+        ("er kam / sah es", "er kam, sah es", [("/", ",")]),
         ("han kom ey hem", "han kom, ej hem", [("ey", "ej")]),
     ],
 )
