@@ -19,11 +19,10 @@ _HOMOGRAPH_CAUTION = 0.4
 # that needed a change anyway.
 _MOST_UNKNOWN_CAUTION, _MOST_ERROR_CAUTION = 5.0, 2.0
 # The further harm to a word with a capital, which may be a name.
-_NAME_HARM = 1.0
-# The harm, to an unknown word, of v for u and the like, or of an edit that nearly always holds.
-_SHAPE_HARM = 0.4
-# The harm of a listed respelling, where the list knows of no use of the word as it stands.
-_WRITTEN_HARM = 0.7
+_NAME_HARM = 1.5
+# The harm of a change that is all but a rule: a listed respelling, where the list knows of no use of
+# the word as it stands, and for an unknown word v for u, or an edit that nearly always holds.
+_RULE_HARM = 0.4
 # A word that costs less than this is one of today's commonest. Where there is a word list, it has
 # those of them that are old spellings too, and the others are not respelt on a guess.
 _FREQUENT = 9.5
@@ -38,11 +37,8 @@ def expected_costs(
     cautions = period.caution * np.select([is_shape, is_homograph], [0, _HOMOGRAPH_CAUTION], 1)
     cautions = np.where(words["known"], cautions, cautions.clip(max=_MOST_UNKNOWN_CAUTION))
     errors = 1 + cautions.clip(max=_MOST_ERROR_CAUTION)
-    harms = np.select(
-        [is_shape, rows["written"] & ~words["written"], words["has_capital"] & ~rows["written"]],
-        [_SHAPE_HARM, _WRITTEN_HARM, 1 + cautions + _NAME_HARM],
-        1 + cautions,
-    )
+    harms = 1 + cautions + _NAME_HARM * (words["has_capital"] & ~rows["written"])
+    harms[is_shape | (rows["written"] & ~words["written"])] = _RULE_HARM
     costs = harms * unchanged + errors * (1 - probabilities - unchanged)
     is_foreseen = rows["written"] | rows["same_unaccented"] | (rows["homograph"] != NO_MEMBER)
     is_frequent = words["common"] & (words["listed_cost"] < _FREQUENT)
