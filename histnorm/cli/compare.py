@@ -32,6 +32,7 @@ def _files(*names: str, metavar: str, help: str) -> Any:
     _files("--raw", metavar="FILE", help="proxinette: more raw text to learn from."),
     _files("--known", metavar="FILE", help="proxinette: the text whose words are the targets."),
 )
+@click.option("--folds", type=click.IntRange(2), metavar="K", help="Test on parts of --train.")
 @click.option("--benchmark-form", is_flag=True, help="Lower case, and no punctuation.")
 @click.option("--curve", callback=_sizes, metavar="N,M", help="Also train on so many pairs.")
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots and errors.")
@@ -44,10 +45,10 @@ def compare(
 ) -> None:
     """Train normalisers, or take saved ones, and print one table of their scores.
 
-    They are judged on all of --test, --tagged and --text that are given. Without --tagger, each
-    --tagged text is tagged by an hmm trained on the others. Options that name a file may be
-    repeated, but for --lexicon and --report. A method may also be `none`, NAME:paper or
-    NAME:untrained.
+    They are judged on all of --test or --folds, --tagged and --text that are given. Without
+    --tagger, each --tagged text is tagged by an hmm trained on the others. Options that name a
+    file may be repeated, but for --lexicon and --report. A method may also be `none`, NAME:paper
+    or NAME:untrained.
     """
     from histnorm.evaluation import comparison
     from histnorm.runs.overwriting import OverwriteGuard

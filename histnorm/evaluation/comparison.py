@@ -12,8 +12,10 @@ from statistics import mean
 from histnorm import __version__
 from histnorm.evaluation import report, table
 from histnorm.evaluation.experiments import TaggingExperiment, TextExperiment, WordExperiment
+from histnorm.evaluation.folds import cross_validation
 from histnorm.evaluation.leaks import leaks
 from histnorm.evaluation.materials import DataArgument, Materials, ModelArgument, unused, words_of
+from histnorm.evaluation.notes import notes
 from histnorm.evaluation.results import Findings, SystemResult
 from histnorm.evaluation.significance import RESAMPLES
 from histnorm.evaluation.systems import NONE, System, TrainingData
@@ -23,6 +25,7 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
 from histnorm.text.batch import Batch
+from histnorm.text.pairs import Pairs, Split
 
 log = logging.getLogger(__name__)
 
@@ -66,14 +69,16 @@ def compare(
     text: DataArgument = None,
     benchmark_form: bool = False,
     curve: Iterable[int] = (),
+    folds: int | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
 ) -> Comparison:
     """Train `methods` on the pairs of `train`, and judge them and the trained `models`.
 
     They are judged on the pairs of `test`, by how well `taggers` then tag the `tagged` texts, and
-    by what they change in `text`: on all of these that are given. The other arguments are the
-    options of `histnorm compare`. Data is a path, several paths, or what reading one would give.
+    by what they change in `text`: on all of these that are given. With `folds`, the parts of
+    `train` are the test in turn. The other arguments are the options of `histnorm compare`. Data
+    is a path, several paths, or what reading one would give.
     """
     lang = checks.optional(checks.string)("lang", lang)
     period = checks.optional(checks.string)("period", period)
@@ -85,36 +90,45 @@ def compare(
             "methods", methods.split(",") if isinstance(methods, str) else methods
         )
     materials = Materials(checks.string("encoding", encoding), benchmark_form)
-    pairs, gold = materials.pairs("train", train), materials.pairs("test", test)
+    corpus = materials.pairs("train", train)
+    pairs = sum(corpus, Pairs())
+    splits = _splits(corpus, materials.pairs("test", test), folds)
     given, tagging = materials.models("normaliser", models), materials.models("tagger", taggers)
     texts = materials.tagged(tagged, _column(tagging.values()))
     documents = materials.documents("text", text)
     if tagging and not texts:
         raise HistnormError("--tagger needs --tagged, a text with gold tags")
-    if not (gold or texts or documents):
-        raise HistnormError("nothing to compare on; give --test, --tagged or --text")
-    if sizes and not (pairs and gold):
-        raise HistnormError("--curve needs --train and --test")
+    if not (splits or texts or documents):
+        raise HistnormError("nothing to compare on; give --test, --folds, --tagged or --text")
+    if sizes and not (pairs and splits):
+        raise HistnormError("--curve needs --train, and --test or --folds")
 
     more = list(chain(*materials.documents("raw", raw)))
     targets = list(chain(*materials.documents("known", known)))
     moderns = list(chain(*materials.documents("modern", modern)))
-    originals = [Batch(each.originals, each.breaks) for each in (pairs, gold) if each]
+    gold = sum((split.held_out for split in splits), Pairs())
+    paired = [pairs] if folds else [pairs, gold]
+    originals = [Batch(each.originals, each.breaks) for each in paired if each]
     training = TrainingData(
         {"lang": lang, "period": period, "seed": seed, "lexicon": materials.lexicon(lexicon)},
         pairs,
         raw=[*more, *originals, *map(words_of, texts.values()), *chain(*documents)],
-        known=targets or ([Batch(pairs.moderns, pairs.breaks)] if pairs else []),
+        known=targets,
         modern=moderns,
     )
-    by_words = WordExperiment(gold, training, sizes) if gold else None
+    by_words = WordExperiment(splits, training, sizes) if splits else None
     by_text = TextExperiment(documents) if documents else None
     by_tags = TaggingExperiment(texts, tagging, training) if texts else None
     experiments: list[Experiment] = [
         experiment for experiment in (by_words, by_text, by_tags) if experiment
     ]
 
-    if methods is None:
+    is_update = bool(given and documents) and methods is None and not (pairs or more)
+    if is_update and len(given) == 1:  # the model before the first is the default
+        langs = (model.lang for model in given.values())
+        training.settings = {**training.settings, "lang": lang or next(langs)}
+        names = [NONE] * bool(gold or texts) + ["lev:untrained"]
+    elif methods is None:
         installed = registry.methods("normaliser") if pairs or more or not given else []
         names = [NONE, *installed] if gold or texts else installed
     else:
@@ -136,9 +150,12 @@ def compare(
         raise HistnormError("no normaliser can run on this; give --train, --model or --lang")
     for experiment in experiments:
         experiment.conclude(rows, seed)
-    warnings = list(leaks(materials.inputs, systems, tagging, gold.originals))
+    warnings = list(leaks(materials.inputs, systems, tagging, splits))
     for warning in warnings:
         log.warning("warning: %s", warning)
+    remarks = list(notes(rows, period))
+    for remark in remarks:
+        log.info("%s", remark)
     return Comparison(
         versions={"histnorm": __version__} | {name: version(name) for name in _LIBRARIES},
         settings={
@@ -147,15 +164,25 @@ def compare(
             "period": period,
             "benchmark_form": benchmark_form,
             "curve": sizes,
+            "folds": len(splits) if folds else None,
             "seed": seed,
             "resamples": RESAMPLES,
             "encoding": encoding,
         },
         inputs=materials.inputs,
         warnings=warnings,
+        notes=remarks,
         rows=rows,
-        disagreements=by_text.disagreements() if by_text else [],
+        disagreements=by_text.disagreements(is_update) if by_text else [],
     )
+
+
+def _splits(train: Sequence[Pairs], test: Sequence[Pairs], folds: int | None) -> list[Split]:
+    if folds is None:
+        return [Split(sum(train, Pairs()), sum(test, Pairs()))] if test else []
+    if test or not train:
+        raise HistnormError("--folds takes its tests from --train, so give that and no --test")
+    return cross_validation(train, checks.integer(2)("folds", folds))
 
 
 @contextmanager
@@ -174,11 +201,13 @@ def _measure(
 ) -> SystemResult:
     if system.backend:
         log.info("training %s", name)
-    if not (isinstance(experiments[0], TaggingExperiment) and experiments[0].retrains(system)):
-        system.train(training)
-    row = SystemResult(name, system.normaliser.method, system.normaliser.settings())
+    row, is_trained = SystemResult(name, system.normaliser.method, {}), False
     for experiment in experiments:
+        if not (is_trained or experiment.retrains(system)):
+            system.train(training)
         experiment.run(system, row)
+        is_trained = not experiment.retrains(system)
+    row.settings, row.built_in = system.normaliser.settings(), sorted(system.built_in)
     if system.training_seconds:
         row.training_seconds = mean(system.training_seconds)
     if system.seconds and row.method != NONE:

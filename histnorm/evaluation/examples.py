@@ -8,7 +8,6 @@ import numpy as np
 
 from histnorm.evaluation.words import equal
 
-_EXAMPLES = 20
 # Tokens on each side of the word.
 _CONTEXT = 5
 
@@ -23,15 +22,17 @@ class Difference:
     after: str
 
 
-def differences(words: Sequence[str], answers: Mapping[str, Sequence[str]]) -> list[Difference]:
+def differences(
+    words: Sequence[str], answers: Mapping[str, Sequence[str]], most: int = 20
+) -> list[Difference]:
     """Where two or more columns of answers most often differ."""
     first, *others = columns = list(answers.values())
     agreed = np.logical_and.reduce([equal(first, other) for other in others])
     places = np.flatnonzero(~agreed).tolist()
     cases = list(zip(*(map(column.__getitem__, places) for column in [words, *columns])))
-    examples = []
-    for case, count in Counter(cases).most_common(_EXAMPLES):
-        at = places[cases.index(case)]
+    firsts, examples = dict(zip(reversed(cases), reversed(places))), []
+    for case, count in Counter(cases).most_common(most):
+        at = firsts[case]
         before, after = words[max(at - _CONTEXT, 0) : at], words[at + 1 : at + 1 + _CONTEXT]
         given = dict(zip(answers, case[1:]))
         examples.append(Difference(case[0], given, count, " ".join(before), " ".join(after)))

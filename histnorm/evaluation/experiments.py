@@ -15,53 +15,75 @@ from histnorm.evaluation.materials import Batches, words_of
 from histnorm.evaluation.results import SystemResult, TaggerResult
 from histnorm.evaluation.significance import estimate
 from histnorm.evaluation.systems import NONE, System, TrainingData, quietly
-from histnorm.evaluation.words import equal, evaluate, percent
+from histnorm.evaluation.words import equal, percent, word_scores
 from histnorm.models import registry
+from histnorm.normalisers.levenshtein.profiles import GENERIC
 from histnorm.support.arrays import Flags
 from histnorm.support.errors import HistnormError
 from histnorm.taggers.base import Tagger
 from histnorm.text.batch import Batch
-from histnorm.text.pairs import Pairs
+from histnorm.text.pairs import Pairs, Split
 from histnorm.text.tagged import Tagged
 
+# The disagreements that are kept, for the report and the JSON.
+_DISAGREEMENTS = 200
 
-@dataclass
+
 class WordExperiment:
-    gold: Pairs
-    training: TrainingData
-    curve: Sequence[int]
-    _hits: dict[str, Flags] = field(default_factory=dict)
+    """With several `splits`, a method is trained for each, and its answers are scored together."""
+
+    def __init__(
+        self, splits: Sequence[Split], training: TrainingData, curve: Sequence[int]
+    ) -> None:
+        self._splits, self._training = splits, training
+        self.gold = sum((split.held_out for split in splits), Pairs())
+        total = min(len(split.trained) for split in splits)
+        self._curve = [*sorted({size for size in curve if size < total}), total] if curve else []
+        self._hits: dict[str, Flags] = {}
 
     def run(self, system: System, row: SystemResult) -> None:
-        gold, batch = self.gold, self._answers(system)
-        forms = batch.norms
-        seen = self.training.pairs.originals or system.known(gold.originals) or None
+        gold, forms, confidences, is_seen = self.gold, list[str](), list[float](), list[bool]()
+        for trained, held_out in self._splits:
+            if self.retrains(system):
+                system.train(replace(self._training, pairs=trained))
+            batch = _answers(system, held_out)
+            forms += batch.norms
+            confidences += batch.confidences
+            seen = set(trained.originals or system.known(held_out.originals))
+            is_seen += map(seen.__contains__, held_out.originals)
         self._hits[row.name] = hits = equal(gold.moderns, forms)
-        row.words = evaluate(gold, forms, seen)
+        has_learnt = self._training.pairs or any(is_seen)
+        row.words = word_scores(gold, forms, np.array(is_seen) if has_learnt else None)
         row.errors = differences(gold.originals, {"gold": gold.moderns, "given": forms})
         if row.method != NONE:
-            row.calibration_error = expected_calibration_error(batch.confidences, hits)
-        if self.curve and system.backend and system.normaliser.learns_from == "pairs":
-            total = len(self.training.pairs)
-            row.curve = {n: self._after(n, system) for n in sorted(set(self.curve)) if n < total}
-            row.curve[total] = 100 * float(hits.mean())
+            row.calibration_error = expected_calibration_error(confidences, hits)
+        if system.backend and system.normaliser.learns_from == "pairs":
+            row.curve = {size: self._after(size, system) for size in self._curve}
 
     def conclude(self, rows: Sequence[SystemResult], seed: int) -> None:
         hits = np.array([self._hits[row.name] for row in rows])
         for row, found in zip(rows, estimate([(hits, self.gold.breaks)], seed)):
             row.estimate = found
 
-    def _answers(self, system: System) -> Batch:
-        return system.annotated([Batch(self.gold.originals, self.gold.breaks)])[0]
+    def retrains(self, system: System) -> bool:
+        return len(self._splits) > 1
 
-    def _after(self, pairs: int, system: System) -> float:
-        """The accuracy of the system's method when trained on the first so many pairs."""
+    def _after(self, size: int, system: System) -> float:
+        """The accuracy of the system's method when trained on the first so many pairs.
+
+        It starts from the generic profile, since a language's own may have seen this corpus.
+        """
         assert system.backend
-        smaller = System(system.backend())
-        smaller.normaliser.lang = system.normaliser.lang  # a few pairs might not show it
-        with quietly():
-            replace(self.training, pairs=self.training.pairs[:pairs]).fit(smaller.normaliser)
-        return 100 * float(equal(self.gold.moderns, self._answers(smaller).norms).mean())
+        settings = {"lang": system.normaliser.lang}  # a few pairs might not show it
+        if system.normaliser.get_params().get("period", "") is None:
+            settings["period"] = GENERIC
+        forms = []
+        for trained, held_out in self._splits:
+            smaller = System(system.backend(**settings))
+            with quietly():
+                replace(self._training, pairs=trained[:size]).fit(smaller.normaliser)
+            forms += _answers(smaller, held_out).norms
+        return 100 * float(equal(self.gold.moderns, forms).mean())
 
 
 @dataclass
@@ -86,7 +108,7 @@ class TaggingExperiment:
         if not taggers and len(texts) < 2:
             raise HistnormError("--tagged needs a --tagger, or a second text to train one on")
         self._training = training
-        self._sets_targets = not (taggers or training.known)
+        self._sets_targets = not (taggers or training.targets)
         self._texts = [
             TaggingTask(name, gold, taggers) if taggers else _held_out(name, texts)
             for name, gold in texts.items()
@@ -144,8 +166,16 @@ class TextExperiment:
                     for name, forms in self._forms.items()
                 }
 
-    def disagreements(self) -> list[Difference]:
-        return differences(self._words, self._forms) if len(self._forms) > 1 else []
+    def retrains(self, system: System) -> bool:
+        return False
+
+    def disagreements(self, of_last_two: bool) -> list[Difference]:
+        forms = dict(list(self._forms.items())[-2 if of_last_two else 0 :])
+        return differences(self._words, forms, _DISAGREEMENTS) if len(forms) > 1 else []
+
+
+def _answers(system: System, gold: Pairs) -> Batch:
+    return system.annotated([Batch(gold.originals, gold.breaks)])[0]
 
 
 def _held_out(name: str, texts: Mapping[str, Tagged]) -> TaggingTask:

@@ -49,7 +49,8 @@ class Materials:
     benchmark_form: bool = False
     inputs: list[InputHash] = field(default_factory=list)
 
-    def pairs(self, role: str, given: DataArgument) -> Pairs:
+    def pairs(self, role: str, given: DataArgument) -> list[Pairs]:
+        """Those of each file or corpus."""
         parts = self._read(
             role,
             given,
@@ -58,8 +59,9 @@ class Materials:
                 rows if isinstance(rows, Pairs) else checks.pairs(role, rows, "pairs of strings")
             ),
         )
-        pairs: Pairs = sum(parts.values(), Pairs())
-        return self._filled(role, parts, benchmark_form(pairs) if self.benchmark_form else pairs)
+        documents = list(map(benchmark_form if self.benchmark_form else Pairs.of, parts.values()))
+        self._filled(role, parts, any(documents))
+        return documents
 
     def tagged(self, given: DataArgument, column: str | None) -> dict[str, Tagged]:
         texts = self._read(

@@ -77,10 +77,11 @@ def _axes(label: str) -> Axes:
 
 def _finished(axes: Axes, title: str, handles: dict[str, Any]) -> Plot:
     low, high = axes.get_xlim()
-    axes.xaxis.set_major_locator(LogLocator(subs=[1] if high > 40 * low else [1, 3]))
-    margin = max(10 * low / high, 1) ** 0.5  # at least a decade, so that it has ticks
+    axes.xaxis.set_major_locator(LogLocator(subs=[1] if high > 100 * low else [1, 3]))
+    margin = max(10 * low / high, 1) ** 0.5  # at least a decade, so that it has two ticks
     axes.set_xlim(low / margin, high * margin)
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.set_ylim(top=min(axes.get_ylim()[1], 101))
     figure, svg = axes.get_figure(), io.BytesIO()

@@ -26,6 +26,8 @@ class SystemResult:
     name: str
     method: str
     settings: dict[str, Any]
+    built_in: list[str] = field(default_factory=list)
+    """The built-in profiles that it draws on, such as `sv/1650`, or else `lexicon`."""
     training_seconds: float | None = None
     tokens_per_second: float | None = None
     estimate: Estimate | None = None
@@ -51,5 +53,7 @@ class Findings:
     settings: dict[str, Any]
     inputs: list[InputHash]
     warnings: list[str]
+    notes: list[str]
+    """What a reader of the table needs to know."""
     rows: list[SystemResult]
     disagreements: list[Difference]

@@ -7,11 +7,13 @@ from math import isqrt
 
 import numpy as np
 
-from histnorm.support.arrays import Flags, Floats
+from histnorm.support.arrays import Flags, Floats, Ints
 
 RESAMPLES = 10_000
 # With fewer blocks in a text, resampling them says too little to be reported.
 FEWEST_BLOCKS = 10
+FEWEST_DISCORDANT = 6
+"""With fewer discordant tokens, the exact test cannot reach p < 0.05."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Estimate:
     """The 95% interval."""
     p_value: float | None = None
     """Two-sided, against the best system, with Holm's correction."""
+    discordant: int = 0
+    """The tokens that only one of this system and the best got right."""
 
 
 def blocks(tokens: int, breaks: Sequence[int]) -> list[int]:
@@ -55,12 +59,24 @@ def estimate(texts: Sequence[tuple[Flags, Sequence[int]]], seed: int = 0) -> lis
     gaps = accuracies[best] - accuracies
     as_far = np.abs(resampled[:, [best]] - resampled - gaps) >= gaps - 1e-9
     others = [at for at in range(len(accuracies)) if at != best]
-    p_values = dict(zip(others, holm((as_far.sum(axis=0)[others] + 1) / (RESAMPLES + 1))))
+    together = np.hstack([hits for hits, _ in texts])
+    wins, losses = (together > together[best]).sum(1), (together < together[best]).sum(1)
+    # The bootstrap is too liberal on a few differences, and the exact test on errors in runs.
+    tested = np.maximum((as_far.sum(axis=0) + 1) / (RESAMPLES + 1), mcnemar(wins, losses))
+    p_values, discordant = dict(zip(others, holm(tested[others]))), (wins + losses).tolist()
     lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
     return [
-        Estimate(accuracy, at == best, (lows[at], highs[at]), p_values.get(at))
+        Estimate(accuracy, at == best, (lows[at], highs[at]), p_values.get(at), discordant[at])
         for at, accuracy in enumerate(accuracies.tolist())
     ]
+
+
+def mcnemar(wins: Ints, losses: Ints) -> Floats:
+    """McNemar's exact test: how often a fair coin falls as unevenly, either way."""
+    from scipy.special import bdtr
+
+    p_values: Floats = 2 * bdtr(np.minimum(wins, losses), wins + losses, 0.5)
+    return p_values.clip(max=1)
 
 
 def holm(p_values: Floats) -> list[float]:

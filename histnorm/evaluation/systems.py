@@ -5,14 +5,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
 from histnorm.evaluation.materials import Batches
+from histnorm.languages.word_lists import builtin_code
 from histnorm.models import registry
 from histnorm.models.base import parameters
 from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.variety import Variety
 from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch, Candidate
@@ -21,6 +23,7 @@ from histnorm.text.pairs import Pairs
 from histnorm.text.raw import raw_sentences
 
 NONE = "none"
+LEXICON = "lexicon"
 # Pairs, sentences or words of an untimed first run, in which code is compiled and lexicons load.
 _WARM_UP = 100
 
@@ -44,9 +47,15 @@ class TrainingData:
     known: Batches
     modern: Batches
 
+    @property
+    def targets(self) -> Batches:
+        """The text whose words a regulariser aims at."""
+        moderns = Batch(self.pairs.moderns, self.pairs.breaks)
+        return self.known or [moderns] * bool(moderns)
+
     def fit(self, normaliser: Any, limit: int | None = None) -> float:
         """Fit on the first `limit` pairs or sentences. Returns the CPU seconds that it took."""
-        texts = {"known": self.known, "modern": self.modern}
+        texts = {"known": self.targets, "modern": self.modern}
         more = {name: _sentences(text)[:limit] for name, text in texts.items() if text}
         if normaliser.learns_from == "text":
             data: Any = self._raw_sentences[:limit]
@@ -67,16 +76,18 @@ class System:
 
     normaliser: Normaliser
     backend: Callable[..., Normaliser] | None = None
-    """Makes another like it. None unless it is trained here."""
+    """Makes another like it, with any settings replaced. None unless it is trained here."""
     training_seconds: list[float] = field(default_factory=list)
     seconds: float = 0.0
     tokens: int = 0
+    built_in: set[str] = field(default_factory=set)
+    """The built-in knowledge that its answers have drawn on."""
 
     @classmethod
     def of(cls, name: str, training: TrainingData) -> "System":
         """`METHOD`, `METHOD:paper` or `METHOD:untrained`, not yet trained."""
         method, _, variant = name.partition(":")
-        backend = Unchanged if method == NONE else registry.find("normaliser", method)
+        backend: Any = Unchanged if method == NONE else registry.find("normaliser", method)
         settings = _accepted(backend, training.settings)
         if variant == "paper" and "paper" in parameters(backend):
             settings["paper"] = True
@@ -84,7 +95,7 @@ class System:
             raise HistnormError(f"{method} has no such variant")
         has_data = training.pairs or backend.learns_from == "text"
         trains = has_data and variant != "untrained" and backend.fit is not Normaliser.fit
-        return cls(backend(**settings), (lambda: backend(**settings)) if trains else None)
+        return cls(backend(**settings), partial(backend, **settings) if trains else None)
 
     def train(self, training: TrainingData) -> None:
         if not self.backend:
@@ -109,6 +120,7 @@ class System:
         for batch in batches:
             self.normaliser.annotate(batch, variety)
         self.seconds += time.process_time() - start
+        self.built_in |= _built_in(self.normaliser, variety)
         self.tokens += sum(map(len, batches))
         return batches
 
@@ -123,6 +135,15 @@ def quietly() -> Iterator[None]:
         yield
     finally:
         log.setLevel(level)
+
+
+def _built_in(normaliser: Normaliser, variety: Variety) -> set[str]:
+    """The profile that a normaliser uses or was built on, or else that it has a lexicon."""
+    if not ((code := builtin_code(variety.lang)) and normaliser.lexicons_for(variety.lang)):
+        return set()
+    period = normaliser.provenance.get("profile") or variety.period
+    is_own = period in profiles.periods(code) and period != profiles.GENERIC
+    return {f"{code}/{period}" if is_own else LEXICON}
 
 
 def _sentences(document: Batches) -> list[list[str]]:

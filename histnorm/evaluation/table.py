@@ -13,7 +13,7 @@ TextTable = list[list[str]]
 
 _MISSING = "-"
 # The disagreements that the terminal shows. The report and the JSON have more.
-_LISTED = 10
+_LISTED = 20
 
 
 class Measure(NamedTuple):
@@ -97,6 +97,8 @@ def _cells(row: SystemResult) -> Iterator[Measure]:
     yield Measure("train s", _figure(row.training_seconds), "CPU seconds of training.")
     about = "Tokens normalised in a CPU second, with the model loaded and its cache empty."
     yield Measure("tokens/s", _figure(row.tokens_per_second, ",.0f"), about)
+    about = "What the row knows beside its training data: a period's profile, or only a lexicon."
+    yield Measure("built-in", " ".join(row.built_in) or _MISSING, about)
 
 
 def _estimated(heading: str, estimate: Estimate, meaning: str) -> Iterator[Measure]:

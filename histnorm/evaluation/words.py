@@ -9,6 +9,7 @@ import numpy as np
 from histnorm.support import checks
 from histnorm.support.arrays import Flags
 from histnorm.support.errors import HistnormError
+from histnorm.text.pairs import Pairs
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,24 @@ def evaluate(
     seen = checks.optional(checks.strings)("seen", seen)
     if len(rows) != len(predicted):
         raise HistnormError(f"{len(rows)} gold pairs, but {len(predicted)} predicted forms")
-    originals, wanted = [old for old, _ in rows], [new for _, new in rows]
+    pairs, known = Pairs.of(rows), set(seen or ())
+    is_seen = np.fromiter(map(known.__contains__, pairs.originals), bool, len(pairs))
+    return word_scores(pairs, predicted, None if seen is None else is_seen)
+
+
+def word_scores(gold: Pairs, predicted: Sequence[str], is_seen: Flags | None) -> WordScores:
+    originals, wanted = gold.originals, gold.moderns
     right = equal(wanted, predicted)
     errors, length = sum(map(Levenshtein.distance, wanted, predicted)), sum(map(len, wanted))
-    known = np.fromiter(map(set(seen or ()).__contains__, originals), bool, len(rows))
     return WordScores(
-        tokens=len(rows),
+        tokens=len(gold),
         accuracy=percent(right),
         character_error_rate=100 * errors / length if length else None,
         precision=percent(right[~equal(originals, predicted)]),
         recall=percent(right[~equal(originals, wanted)]),
-        unseen_tokens=None if seen is None else int((~known).sum()),
-        seen_accuracy=percent(right[known]),
-        unseen_accuracy=None if seen is None else percent(right[~known]),
+        unseen_tokens=None if is_seen is None else int((~is_seen).sum()),
+        seen_accuracy=None if is_seen is None else percent(right[is_seen]),
+        unseen_accuracy=None if is_seen is None else percent(right[~is_seen]),
     )
 
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from histnorm.fitting import alternations, homographs, profiles, ranker, sheet, verdicts
+from histnorm.fitting import alternations, combiner, homographs, profiles, ranker, sheet, verdicts
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
 
@@ -14,6 +14,7 @@ PARTS: dict[str, Callable[[Path], Iterable[tuple[Path, str | bytes]]]] = {
     "profiles": profiles.refit,
     "homographs": homographs.refit,
     "ranker": ranker.refit,
+    "combiner": combiner.refit,
     "sheet": sheet.refit,
     "alternations": alternations.refit,
 }

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from histnorm.fitting.regression import Observations, fit_weights, training_sets
+from histnorm.evaluation.benchmark_form import benchmark_form
+from histnorm.fitting.regression import Observations, fit_weights
+from histnorm.formats.pairs import read_pairs
 from histnorm.normalisers.proxinette.alternations import WEIGHTS, EditEvidence
 from histnorm.normalisers.proxinette.brown_clusters import BrownClusters
 from histnorm.normalisers.proxinette.contexts import NeighbourCounts
@@ -15,12 +17,16 @@ from histnorm.normalisers.proxinette.vocabulary import Vocabulary, key
 from histnorm.text.guards import is_guarded
 from histnorm.text.pairs import Pairs
 
+CORPORA = "de-anselm", "de-ridges", "es", "hu", "is", "sl-bohoric", "sv"
+"""Folders in `pairs/`."""
+
 # The class weight of pairs that are different words: a wrong merge costs more than a missed one.
 _WRONG_MERGE = 2.0
 
 
 def refit(folder: Path) -> Iterator[tuple[Path, str]]:
-    yield WEIGHTS, fit_weights(observe(pairs) for _, pairs in training_sets(folder))
+    corpora = (read_pairs(folder / "pairs" / name / "train.tsv") for name in CORPORA)
+    yield WEIGHTS, fit_weights(observe(benchmark_form(pairs)) for pairs in corpora)
 
 
 def observe(gold: Pairs) -> Observations:

@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,10 +10,13 @@ from typing import Any, NamedTuple
 from histnorm.formats.pairs import read_pairs
 from histnorm.normalisers.training.preparation import word_pairs
 from histnorm.support.errors import HistnormError
+from histnorm.text.folding import fold_token
 from histnorm.text.pairs import Pairs
 
 # A corpus is thinned to about so many pairs, in stretches of `_STRETCH`, so that none dominates.
 _MOST_PAIRS, _STRETCH = 60_000, 10_000
+# Editors disagree on these.
+_IGNORED = str.maketrans({"ß": "ss", "’": "'", "æ": "ae", "œ": "oe", "-": None, " ": None})
 
 
 class Origin(NamedTuple):
@@ -33,6 +37,19 @@ class Origin(NamedTuple):
 def origins() -> list[Origin]:
     entries = _listed()["periods"].items()
     return [Origin(*name.split("/"), **entry) for name, entry in entries]
+
+
+def books_by_language(folder: Path) -> dict[str, list[Path]]:
+    """All of each language's pairs, a file at a time."""
+    patterns = defaultdict(list, {lang: [*each] for lang, each in _listed()["further"].items()})
+    for origin in origins():
+        patterns[origin.lang] += origin.pairs
+    return {lang: sorted(set(files(folder, patterns[lang]))) for lang in sorted(patterns)}
+
+
+def lenient_key(form: str) -> str:
+    """What is the same in forms that differ only as editors' habits do."""
+    return fold_token(form).translate(_IGNORED).strip("'")
 
 
 def modern_files(folder: Path, lang: str) -> list[Path]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from histnorm.fitting.corpora import Origin, origins
+from histnorm.fitting.corpora import Origin, lenient_key, origins
 from histnorm.fitting.profiles import estimate
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.normalisers.levenshtein import profiles
@@ -23,7 +23,6 @@ from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
 from histnorm.normalisers.sources.ranking import shares
 from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
-from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold, unaccented
 from histnorm.text.pairs import Pairs
@@ -36,9 +35,6 @@ _AGES = 1, 1, 1, 1, 1, 0.5, 0.15, 0
 # Lists for each unit of a period's weight.
 _LISTS = 30_000
 _LANGUAGE_FOLDS = 3
-
-# Editors disagree on these.
-_IGNORED = str.maketrans({"ß": "ss", "’": "'", "æ": "ae", "œ": "oe", "-": None, " ": None})
 
 
 def refit(folder: Path) -> Iterator[tuple[Path, str]]:
@@ -88,7 +84,7 @@ def observe(origin: Origin, folder: Path) -> Examples:
                 _examples(rankings[id(period)], each, origin.grammar)
                 for each in _passages(book, rng)
             ]
-    return _sample(Examples.join(parts), round(_LISTS * origin.weight))
+    return Examples.join(parts).sample(round(_LISTS * origin.weight))
 
 
 def _ranking(lang: str, period: Period) -> Ranking:
@@ -123,7 +119,9 @@ def _examples(ranking: Ranking, passage: Pairs, has_grammar: bool) -> Examples:
     for (word, form), count in counts.items():
         first, end = options.starts[word : word + 2].tolist()
         right = [
-            row for row, own in enumerate(options.forms[word], first) if _key(own) == _key(form)
+            row
+            for row, own in enumerate(options.forms[word], first)
+            if lenient_key(own) == lenient_key(form)
         ]
         old, is_common = options.forms[word][0], options.rows["common"][first]
         if has_grammar and is_common and _is_inflection(old, fold(form)):
@@ -139,20 +137,3 @@ def _examples(ranking: Ranking, passage: Pairs, has_grammar: bool) -> Examples:
 def _is_inflection(old: str, new: str) -> bool:
     """Whether two words differ near their ends only, and by more than accents."""
     return new.startswith(old[: max(3, len(old) - 3)]) and unaccented(old) != unaccented(new)
-
-
-def _key(form: str) -> str:
-    return fold(form).translate(_IGNORED).strip("'")
-
-
-def _sample(examples: Examples, count: int) -> Examples:
-    """Lists drawn by their weight, which is then 1."""
-    totals = np.bincount(examples.owners, examples.gold)
-    chosen = np.random.default_rng(0).choice(len(totals), count, p=totals / totals.sum())
-    rows = Sequences(np.arange(len(examples.gold)), offsets_of(examples.sizes)).take(chosen)
-    features = {
-        name: each[rows.symbols].astype(np.float32) for name, each in examples.features.items()
-    }
-    return Examples(
-        rows.lengths, features, examples.gold[rows.symbols] / totals[chosen][rows.owners]
-    )

@@ -1,20 +1,13 @@
-"""What the logistic regressions share: their corpora, the fit, and the file of weights."""
+"""What the logistic regressions share: the fit, and the file of weights."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from histnorm.evaluation.benchmark_form import benchmark_form
-from histnorm.formats.pairs import read_pairs
 from histnorm.support.arrays import Flags, Floats
-from histnorm.text.pairs import Pairs
-
-CORPORA = "de-anselm", "de-ridges", "es", "hu", "is", "sl-bohoric", "sv"
-"""Folders in `pairs/`. Each name begins with its language."""
 
 
 class Observations(NamedTuple):
@@ -23,13 +16,6 @@ class Observations(NamedTuple):
     features: Mapping[str, Floats]
     labels: Flags
     weights: Floats
-
-
-def training_sets(folder: Path) -> Iterator[tuple[str, Pairs]]:
-    """Each corpus's language, and its training file in benchmark form."""
-    for name in CORPORA:
-        pairs = read_pairs(folder / "pairs" / name / "train.tsv")
-        yield name.partition("-")[0], benchmark_form(pairs)
 
 
 def fit_weights(observations: Iterable[Observations]) -> str:

@@ -61,9 +61,15 @@ class Model(ABC):
 
     def forget(self) -> None:
         """Drop what was cached."""
-        for name in list(vars(self)):
-            if isinstance(getattr(type(self), name, None), functools.cached_property):
-                delattr(self, name)
+        self.__dict__ = self.__getstate__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The attributes without what was cached, which need not go to another process."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), functools.cached_property)
+        }
 
     def settings(self) -> State:
         """The constructor's arguments that are saved, as JSON values."""

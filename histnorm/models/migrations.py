@@ -60,6 +60,7 @@ def state_from_1(manifest: Saved, state: Saved) -> Saved:
         if method in ("lev", "smt", "ensemble"):
             state["lexicons"] = _lexicons(state["lexicons"], manifest)
             state["protects_names"] = state.pop("spares_names")
+            state |= {"has_backoff": False, "profiles": {}}
     if method in ("smt", "ensemble"):
         weights = state["translator"]["weights"].tolist()
         state["translator"]["weights"] = dict(zip(_SMT_FEATURES, weights))
@@ -101,6 +102,7 @@ def _name_ensemble_parts(state: Saved) -> None:
         "smt": state.pop("translator"),
         "lev": state.pop("speller"),
         "plugins": {},
+        "has_variants": False,
         "shrinkage": 1 - state.pop("maturity"),
     }
     rerankers = state["rerankers"]

@@ -23,6 +23,7 @@ from histnorm.languages.facts import facts_of
 from histnorm.languages.word_lists import builtin_code
 from histnorm.models.base import Model
 from histnorm.models.store import State
+from histnorm.normalisers.combination.backoff import Backoff, use_default
 from histnorm.normalisers.sources.readings import WordReader
 from histnorm.normalisers.stages import Stage
 from histnorm.normalisers.stages.abbreviations import Abbreviations
@@ -120,10 +121,12 @@ class Normaliser(Model):
             is_built_in and ProperNames(facts, lexicons[0]),
             is_built_in and Abbreviations(facts),
             is_old and ForeignPassages.of(variety.lang, lexicons, read),
+            is_old and self.backoff,
+            variety.spelling is Spelling.UNLIKE and use_default,
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),
             self.min_confidence > 0 and Threshold(self.min_confidence, facts if is_old else None),
-            Overrides(self.exceptions, learnt.corrections),
+            Overrides(self.exceptions, learnt.corrections if variety.lang == self.lang else {}),
         ]
         return [stage for stage in stages if stage]
 
@@ -139,7 +142,7 @@ class Normaliser(Model):
 
     def passages(self, batch: Batch, variety: Variety) -> Passages:
         """Tell apart the varieties within a batch, which is from a document of this variety."""
-        return {variety: np.arange(len(batch))}
+        return self.backoff.passages(batch) if self.backoff else {variety: np.arange(len(batch))}
 
     @abstractmethod
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
@@ -155,6 +158,11 @@ class Normaliser(Model):
     def lexicons_for(self, lang: str | None) -> Sequence[Lexicon]:
         """The modern words, the most general list first. Names and quotations are told by them."""
         return list(self.from_pairs.lexicons.values())
+
+    @cached_property
+    def backoff(self) -> Backoff | None:
+        """What keeps a trained model from passages that are unlike its training text."""
+        return None
 
     def state(self) -> State:
         return {}

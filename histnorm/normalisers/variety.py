@@ -10,6 +10,8 @@ class Spelling(StrEnum):
     OLD = "old"
     MODERN = "modern"
     """Only its letter shapes are changed."""
+    UNLIKE = "unlike"
+    """It is a passage unlike a model's training text, so the model backs off."""
     UNKNOWN = "unknown"
     """Its language cannot be told, so a run passes it through."""
 

@@ -10,9 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from histnorm.formats.sheet import Change
+from histnorm.languages.facts import facts_of
+from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.stages.overrides import listed_form
-from histnorm.normalisers.variety import Spelling
+from histnorm.normalisers.stages.protection import reshaped
+from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.review.tally import MARGIN, Occurrences, Tally
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
@@ -24,10 +27,12 @@ WEIGHTS = Path(__file__).with_name("risk_weights.json")
 
 # An unchanged word is doubtful below this confidence, or above this risk of being wrong.
 _SURE, _LEAST_RISK = 0.9, 0.05
+# How much more a wrong change costs than a missed one, which costs 1.
+_WRONG_CHANGE = 1.0
 # Relative frequencies are taken over at least this many tokens, which shrinks a short text's.
 _SHORT_TEXT = 1000
 # Added to a word's doubt (1 − confidence) and to the text's mean doubt, to keep their logs finite.
-_LEAST_DOUBT, _LEAST_TEXT_DOUBT = 0.01, 0.001
+_LEAST_DOUBT, _LEAST_TEXT_DOUBT = 0.003, 0.001
 # In nats: the −log P of a word that no lexicon has, and the cap on the excess frequency.
 _UNLISTED_COST, _MOST_EXCESS = 20.0, 12
 
@@ -46,6 +51,7 @@ class WordGroup(NamedTuple):
     confidence: float
     """The mean over its tokens, where one that got another form has none."""
     changed: bool
+    """Whether it got more than today's letter shapes."""
 
     @property
     def suggestion(self) -> str:
@@ -57,17 +63,18 @@ class WordGroup(NamedTuple):
 
 
 def ranked_changes(tally: Tally, normaliser: Normaliser) -> list[Change]:
-    """Every word that was changed or is doubtful, by its expected number of wrong tokens.
+    """Every word that was respelt or is doubtful, by its expected number of wrong tokens.
 
     A word that the user has settled comes last, and only if it was changed.
     """
     words = list(word_groups(tally))
     tokens, gains = np.array([word.tokens for word in words]), np.zeros(len(words))
     shown = np.array([word.changed for word in words], bool)
+    harms = 1 + _WRONG_CHANGE * shown
     if rows := open_rows(words, normaliser):
         risks = _risks(risk_features([words[row] for row in rows], normaliser))
         unsure = np.array([words[row].confidence < _SURE for row in rows])
-        gains[rows] = tokens[rows] * risks
+        gains[rows] = tokens[rows] * risks * harms[rows]
         shown[rows] |= unsure | (risks > _LEAST_RISK)
     order = np.lexsort((-tokens, -gains))
     return [_change(words[row]) for row in order[shown[order]].tolist()]
@@ -105,8 +112,16 @@ def word_groups(tally: Tally) -> Iterator[WordGroup]:
             for form, seen in spellings[word].items():
                 tokens += seen.tokens
                 confidence += seen.confidence * (form.lower() == suggestion)
-        changed = any(list(spellings[word]) != [word] for word in cases)
+        changed = any(
+            form not in (word, _reshaped(word, seen.variety))
+            for word in cases
+            for form, seen in spellings[word].items()
+        )
         yield WordGroup(text, spellings[text], tokens, confidence / tokens, changed)
+
+
+def _reshaped(word: str, variety: Variety) -> str:
+    return reshaped(word, facts_of(builtin_code(variety.lang)))
 
 
 def risk_features(words: Sequence[WordGroup], normaliser: Normaliser) -> dict[str, Floats]:
@@ -121,8 +136,14 @@ def risk_features(words: Sequence[WordGroup], normaliser: Normaliser) -> dict[st
     doubts = np.maximum(0, 1 - np.array([word.confidence for word in words]))
     learnt = np.array([normaliser.knows(compose(word.text)) for word in words])
     costs, listed = _look_up(words, normaliser)
+    changed = np.array([word.changed for word in words], float)
     return {
         "log_doubt": np.log(doubts + _LEAST_DOUBT),
+        "changed": changed,
+        "log_doubt_if_changed": changed * np.log(doubts + _LEAST_DOUBT),
+        "several_forms": np.array([len(word.forms) > 1 for word in words], float),
+        "rarity": costs.clip(max=_UNLISTED_COST) / _UNLISTED_COST,
+        "capital": np.array([word.text[:1].isupper() for word in words], float),
         "log_text_doubt": np.full(len(words), np.log(doubts @ shares + _LEAST_TEXT_DOUBT)),
         "excess_frequency": np.clip(np.log(shares) + costs, 0, _MOST_EXCESS) * ~learnt,
         "listed": (listed | learnt).astype(float),

@@ -37,7 +37,13 @@ class Document:
     """A hash of all that its output is made from."""
     done_before: bool = False
     variety: Variety | None = None
+    words: int = 0
+    unlike_words: int = 0
     error: HistnormError | None = None
+
+    @property
+    def unlike_share(self) -> float:
+        return self.unlike_words / max(1, self.words)
 
 
 Entry = tuple[Document, Part | None]
@@ -99,6 +105,8 @@ def _segments(document: Document, outcomes: Iterable[Outcome | None]) -> Iterato
     for outcome in outcomes:
         if isinstance(outcome, Annotated):
             document.variety = outcome.variety
+            document.words += outcome.words
+            document.unlike_words += outcome.unlike_words
             yield outcome
             continue
         if error := outcome or document.error:

@@ -37,6 +37,9 @@ class Annotated(NamedTuple):
     variety: Variety
     tally: Tally
     """Empty unless the part was to be `tallied`."""
+    words: int
+    unlike_words: int
+    """Those in passages that are unlike a model's training text."""
 
 
 Outcome = Annotated | HistnormError
@@ -98,7 +101,8 @@ class Job:
                     pipeline.annotate(batches[at], variety)
                     output = self._render(segments[at], batches[at])
                     tally = Tally.of(batches[at], variety) if parts[at].tallied else Tally()
-                    outcomes[at] = Annotated(output, variety, tally)
+                    counts = int(batches[at].lettered.sum()), batches[at].unlike_words
+                    outcomes[at] = Annotated(output, variety, tally, *counts)
         return [outcomes[at] for at in range(len(parts))]
 
     @cached_property

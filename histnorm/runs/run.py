@@ -24,6 +24,9 @@ from histnorm.text.passage import SEGMENT_SIZE
 
 log = logging.getLogger(__name__)
 
+# A run tells of passages unlike the training text if they have this share of a file's words.
+_NOTABLE_SHARE = 0.01
+
 
 @dataclass(frozen=True)
 class FileResult:
@@ -36,11 +39,20 @@ class FileResult:
     variety: Variety | None
     done_before: bool
     """Whether a resumed run kept the output that was there."""
+    unlike_share: float = 0.0
+    """The share of its words in passages that are unlike a trained model's training text."""
 
     @classmethod
     def of(cls, document: Document) -> Self:
         output, error = None if document.error else document.output, document.error
-        return cls(Path(document.input.path), output, error, document.variety, document.done_before)
+        return cls(
+            Path(document.input.path),
+            output,
+            error,
+            document.variety,
+            document.done_before,
+            document.unlike_share,
+        )
 
 
 class Run:
@@ -134,6 +146,19 @@ class Run:
             described = f"language {variety.lang}, {age}"
             if not briefly and variety.lang != normaliser.lang:
                 log.info("%s: %s", name, described)
+        if normaliser and document.unlike_share >= _NOTABLE_SHARE:
+            has_default = normaliser.backoff and normaliser.backoff.default
+            outcome = "the built-in default decided" if has_default else "nothing was respelt"
+            where = f"unlike the training text, where {outcome}"
+            if briefly:
+                self._files[f"with passages {where}"] += 1
+            else:
+                log.info(
+                    "%s: %.0f%% of the words are in passages %s",
+                    name,
+                    100 * document.unlike_share,
+                    where,
+                )
         if briefly:
             self._files["done before" if document.done_before else described] += 1
 

@@ -18,6 +18,11 @@ def segment(costs: Floats, ids: Ints, switch_cost: float, first: int) -> Ints:
     return labels
 
 
+def stretches(positions: Ints) -> list[Ints]:
+    """The runs of consecutive positions."""
+    return list(filter(len, np.split(positions, 1 + np.flatnonzero(np.diff(positions) > 1))))
+
+
 @kernel
 def _viterbi(costs: Floats, ids: Ints, switch_cost: float, first: int, labels: Ints) -> None:
     """total[i, s] = cost[i, s] + min(total[i − 1, s], min(total[i − 1]) + switch_cost)

@@ -52,6 +52,10 @@ class Batch:
     without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
+    default_readings: list[Reading] | None = None
+    """Set by a trained normaliser: those of the built-in default that it stands on."""
+    unlike_words: int = 0
+    """Set by a trained normaliser: the words in passages that are unlike its training text."""
 
     tags = _annotation("tag")
     tag_confidences = _annotation("tag_confidence")
@@ -66,13 +70,14 @@ class Batch:
         """Some of the tokens, in order. There is a break wherever others were left out."""
         if len(tokens) == len(self):
             return self
-        chosen = tokens.tolist()
+        chosen, defaults = tokens.tolist(), self.default_readings
         breaks = np.isin(tokens, self.breaks) | (np.diff(tokens, prepend=-1) > 1)
         return Batch(
             list(map(self.words.__getitem__, chosen)),
             np.flatnonzero(breaks).tolist(),
             self.gaps and [*map(self.gaps.__getitem__, chosen), self.gaps[chosen[-1] + 1]],
             given={at: self.given[index] for at, index in enumerate(chosen) if index in self.given},
+            default_readings=defaults and list(map(defaults.__getitem__, chosen)),
         )
 
     def __len__(self) -> int:

@@ -16,6 +16,7 @@ _SMALL_O = regex.compile("(?<=[auAU])\u0366")
 _ALIKE = str.maketrans("vwjyqczdþðßæøѣіѳ", "uuiikkstttsaoеиф")
 _SILENT = regex.compile(r"[\u0300-\u036f]|(?<=[tgk])h|[hf](?=[vw])|ъ\b")
 _DOUBLED = regex.compile(r"(.)\1+")
+_VOWELS = regex.compile(r"(?<=.)[aeiouh]")
 SHAPES = str.maketrans(
     {"ſ": "s", "ꝛ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl"}
     | {"ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
@@ -72,3 +73,8 @@ def skeleton(text: str) -> str:
     """Folded words without the differences that old spelling most often makes."""
     sounded = _SILENT.sub("", unicodedata.normalize("NFD", text))
     return _DOUBLED.sub(r"\1", sounded.translate(_ALIKE))
+
+
+def consonants(word: str) -> str:
+    """A skeleton's first letter and its consonants."""
+    return _VOWELS.sub("", word)

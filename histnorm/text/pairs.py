@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress
 from os import PathLike
-from typing import Self
+from typing import NamedTuple, Self
 
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
@@ -92,3 +92,8 @@ class Pairs:
             breaks=sorted({before[index] for index in self.breaks} - {0, before[-1]}),
             corrections={old: new for old, new in self.corrections.items() if test(old, new)},
         )
+
+
+class Split(NamedTuple):
+    trained: Pairs
+    held_out: Pairs

@@ -44,18 +44,18 @@ def run(bench):
     table("Modern text, per 1,000 words", ["", *header], modern_texts(bench))
 
 
-def annotated(bench, sentences, lang):
+def annotated(bench, sentences, lang, model=None):
     """The tokens of a file with one on each line, as the command gives them."""
     path = bench.scratch / "tokens.tsv"
     path.write_text("\n\n".join(map("\n".join, sentences)) + "\n", "utf-8")
-    return histnorm.read_tokens(path, lang=lang, read_as="tsv")
+    return histnorm.read_tokens(path, normaliser=model, lang=lang, read_as="tsv")
 
 
-def book_answers(bench, path, lang, key):
+def book_answers(bench, path, lang, key, model=None):
     """The scorer's `answers`, with confidences, and also where no language is given."""
     rows = [line.partition("\t")[::2] for line in path.read_text("utf-8").split("\n")[:-1]]
     words = [word for old, _ in rows for word in old.split(" ")]
-    tokens, found = iter(annotated(bench, [words], lang)), []
+    tokens, found = iter(annotated(bench, [words], lang, model)), []
     for old, gold in rows:
         own = [next(tokens) for word in old.split(" ") if word]
         if any(map(str.isalpha, old)):

@@ -60,6 +60,7 @@ def seven_sets(bench):
     yield row("`lev`, untrained", accuracy(trial("lev", 0)))
     yield row("the same, `--period generic`", accuracy(trial("lev", 0, period="generic")))
     yield row("`lookup`", accuracy(trial("lookup")))
+    yield row("`lookup --paper`", accuracy(trial("lookup", paper=True)))
     yield row("`lev --paper`", accuracy(trial("lev", paper=True)))
     for method in "lev", "smt", "ensemble":
         results = list(trial(method))

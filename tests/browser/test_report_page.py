@@ -39,3 +39,9 @@ def test_errors_open_by_keyboard_and_a_script_is_only_a_word(report):
     assert cells == ["60", "<script>", SCRIPT, "<script>"]
     assert context.startswith("af <script> nu af")
     assert page.locator("script").count() == 0
+
+
+def test_the_methods_names_stay_in_view_on_a_narrow_screen(report):
+    _, page = report
+    assert page.eval_on_selector(".wide", "table => (table.scrollLeft = 9999, table.scrollLeft)")
+    assert page.locator("tbody th").first.bounding_box()["x"] > 0

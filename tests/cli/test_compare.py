@@ -4,8 +4,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 import histnorm
+from histnorm.evaluation.plots import plots
+from histnorm.evaluation.results import SystemResult
+from histnorm.evaluation.significance import Estimate
 from histnorm.models import registry
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -76,6 +80,77 @@ def test_a_learning_curve_ends_with_all_the_pairs(cli, compare):
     few, more, most = row["curve"].values()
     assert few < more < most == row["estimate"]["accuracy"]
     assert "training pairs" in cli("compare", *PAIRS, *LOOKUP, "--curve", 10).stdout
+
+
+def test_a_curve_starts_from_no_built_in_profile_and_the_table_names_those_used(cli, compare):
+    arguments = *PAIRS, "--lang", "en", "--methods", "lookup,lev,smt", "--curve", 1
+    found, generic = compare(*arguments), compare(*arguments, "--period", "generic")
+    lookup, lev, smt = found["rows"].values()
+    assert lev["curve"] == generic["rows"]["lev"]["curve"]
+    assert lev["curve"]["1"] < compare(*arguments, "--period", 1600)["rows"]["lev"]["curve"]["1"]
+    assert [row["built_in"] for row in (lookup, lev, smt)] == [[], ["en/1600"], ["lexicon"]]
+    assert generic["rows"]["lev"]["built_in"] == ["lexicon"]
+    done = cli("compare", *arguments)
+    assert "en/1600" in done.stdout and "Built-in profiles help lev." in done.stderr
+
+
+def test_folds_score_each_pair_once_with_a_model_that_has_not_seen_it(compare, write):
+    corpus = write("all.tsv", "".join(f"old{n}\tnew{n}\nvs\tus\n\n" for n in range(90)))
+    found = compare("--train", corpus, "--folds", 3, *LOOKUP, "--curve", 2)
+    words = found["rows"]["lookup"]["words"]
+    assert (words["tokens"], words["seen_accuracy"], words["unseen_accuracy"]) == (180, 100, 0)
+    assert (words["accuracy"], found["settings"]["folds"], found["warnings"]) == (50, 3, [])
+    assert found["rows"]["lookup"]["curve"] == {"2": 50, "120": 50}
+
+
+def test_folds_keep_each_document_whole(cli, compare, write):
+    files = [each for n in range(3) for each in ("--train", write(f"{n}.tsv", f"a{n}\tb{n}\n" * 9))]
+    assert compare(*files, "--folds", 2, *LOOKUP)["rows"]["lookup"]["words"]["accuracy"] == 0
+    assert "only 3 documents" in cli("compare", *files, "--folds", 5, *LOOKUP).stderr
+
+
+def test_a_saved_model_that_has_seen_the_folds_is_warned_of(cli):
+    cli("train", TRAIN, "--method", "lookup", "-o", "model")
+    done = cli("compare", "--train", TRAIN, "--folds", 2, *LOOKUP, "--model", "model")
+    assert f"warning: model: trained on {TRAIN}" in done.stderr
+
+
+def test_the_papers_lookup_folds_no_letter_shapes(compare, write):
+    train, test = write("a.tsv", "ſey\tsei\n"), write("b.tsv", "ſey\tsei\nsey\tsei\nſo\tso\n")
+    rows = compare("--train", train, "--test", test, "--methods", "lookup,lookup:paper")["rows"]
+    assert [round(row["words"]["accuracy"]) for row in rows.values()] == [100, 33]
+
+
+@pytest.mark.parametrize(("others", "reason"), [(5, "10 blocks"), (2000, "fewer than 6 tokens")])
+def test_it_says_why_there_is_no_verdict(cli, write, others, reason):
+    train, test = write("a.tsv", "af\tav\n"), write("b.tsv", "af\tav\n" * 5 + "nu\tnu\n" * others)
+    done = cli("compare", "--train", train, "--test", test, *LOOKUP, "--report", "page.html")
+    assert reason in done.stderr and reason in Path("page.html").read_text("utf-8")
+
+
+def test_a_new_model_is_set_against_the_last_one_or_else_the_default(cli, compare, write):
+    text = write("t.txt", "Hvad skrifver qvinnan?")
+    for name, form in ("a", "vad"), ("b", "va"), ("c", "vilket"):
+        histnorm.LevenshteinNormaliser("sv", exceptions={"hvad": form}).save(name)
+
+    def changes(*names):
+        models = (each for name in names for each in ("--model", name))
+        return [each["answers"] for each in compare("--text", text, *models)["disagreements"]]
+
+    assert changes(*"abc") == [{"b": "Va", "c": "Vilket"}]
+    assert changes("b") == [{"lev:untrained": "Vad", "b": "Va"}]
+
+
+@pytest.mark.parametrize("speeds", [[50_000], [11_000, 900_000], [1, 2], [90, 2e7]])
+def test_both_axes_of_a_plot_have_at_least_two_values(speeds):
+    rows = [
+        SystemResult(str(speed), "lev", {}, tokens_per_second=speed, estimate=Estimate(100, True))
+        for speed in speeds
+    ]
+    (plot,) = plots(rows)
+    for axis in "xy":
+        ticks = etree.fromstring(plot.svg).xpath(f"//*[starts-with(@id, '{axis}tick')]")
+        assert len({"".join(tick.itertext()).strip() for tick in ticks} - {""}) >= 2
 
 
 def test_variants_of_a_method(compare):
@@ -188,11 +263,13 @@ def test_the_report_has_plots(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--train", TRAIN], "give --test, --tagged or --text"),
+        (["--train", TRAIN], "give --test, --folds, --tagged or --text"),
         ([*PAIRS, "--methods", "moses"], "unknown normaliser 'moses'"),
-        ([*PAIRS, "--methods", "lookup:paper"], "lookup has no such variant"),
+        ([*PAIRS, "--methods", "smt:paper"], "smt has no such variant"),
         (["--test", TEST, *LOOKUP], "lookup needs a model"),
         (["--test", TEST, "--curve", 10], "--curve needs --train"),
+        ([*PAIRS, "--folds", 2], "give that and no --test"),
+        (["--train", "marks.tsv", "--folds", 2], "needs at least as many pairs"),
         ([*PAIRS, "--curve", "ten"], "not a valid integer"),
         (["--tagged", EXAMPLES / "tagging/gold.tsv"], "needs a --tagger"),
         (["--test", EXAMPLES / "comparing/letter.txt"], "letter.txt:1: expected two columns"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 from histnorm.evaluation import significance
 from histnorm.evaluation.significance import blocks, estimate, holm
@@ -52,6 +53,15 @@ def test_the_test_is_paired():
     assert first.interval[1] > second.accuracy
     assert first.p_value < 0.01
     assert (second.p_value, twin.p_value) == (None, 1)
+
+
+@given(st.integers(0, 12), st.integers(0, 12))
+def test_no_verdict_is_more_liberal_than_the_exact_test(wins, losses):
+    hits, places = np.ones((2, 2000), bool), 80 * np.arange(wins + losses)
+    hits[0, places[:wins]] = hits[1, places[wins:]] = False
+    exact = binomtest(wins, wins + losses).pvalue if wins + losses else 1
+    (other,) = (each for each in estimate([(hits, [])]) if not each.best)
+    assert other.p_value >= exact - 1e-12 and other.discordant == wins + losses
 
 
 def test_equally_good_systems_differ_about_one_time_in_twenty(monkeypatch):

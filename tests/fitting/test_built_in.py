@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from histnorm import HistnormError
-from histnorm.fitting import corpora, homographs, profiles, ranker, verdicts
+from histnorm.fitting import combiner, corpora, homographs, profiles, ranker, verdicts
 from histnorm.fitting.corpora import Origin
 from histnorm.languages import vetting, word_lists
 from histnorm.languages.facts import LanguageFacts
@@ -17,7 +17,7 @@ from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel, c
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.levenshtein.profiles import parse
-from histnorm.normalisers.sources.reranker import Schedule
+from histnorm.normalisers.sources.reranker import Examples, Schedule
 from histnorm.strings.lexicon import Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.text.batch import Batch
@@ -118,3 +118,12 @@ def test_without_hunspell_the_verdicts_say_what_they_need(monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda _: None)
     with pytest.raises(HistnormError, match="need the program hunspell"):
         next(verdicts.refit(None))
+
+
+def test_the_combiner_is_fitted_on_the_features_that_the_shipped_one_reads(books):
+    first, second = ORIGIN.books(books)
+    trials = list(combiner.trials_of("en", [first, second]))
+    assert all(trial.texts and (trial.pairs or trial.pairs.corrections) for trial in trials)
+    examples = Examples.join(combiner.observe(trials[0]))
+    assert list(examples.features) == json.loads(combiner.WEIGHTS.read_bytes())["features"]
+    assert np.bincount(examples.owners, examples.gold) == pytest.approx(1)

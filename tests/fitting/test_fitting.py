@@ -37,7 +37,7 @@ def test_a_suggestion_is_wrong_unless_it_is_the_commonest_gold_form():
 
 
 def test_the_command_writes_the_weights_that_training_reads(tmp_path, monkeypatch):
-    for name in regression.CORPORA:
+    for name in alternations.CORPORA:
         (folder := tmp_path / "pairs" / name).mkdir(parents=True)
         (folder / "train.tsv").write_text("".join(f"{old}\t{new}\n" for old, new in PAIRS))
     shipped = json.loads(alternations.WEIGHTS.read_bytes())
@@ -52,7 +52,9 @@ def test_the_command_writes_the_weights_that_training_reads(tmp_path, monkeypatc
         assert model.normalise("vnde") == form
 
 
-@pytest.mark.parametrize(("part", "message"), [("sheet", "train.tsv"), ("shet", "no part 'shet'")])
+@pytest.mark.parametrize(
+    ("part", "message"), [("sheet", "no such file"), ("shet", "no part 'shet'")]
+)
 def test_a_missing_corpus_or_part_is_named(tmp_path, monkeypatch, capsys, part, message):
     with pytest.raises(SystemExit):
         run(monkeypatch, tmp_path, part)

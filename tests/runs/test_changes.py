@@ -41,6 +41,10 @@ def test_each_changed_word_has_one_row_in_all_its_cases(changes):
     }
 
 
+def test_mere_letter_shapes_get_no_row(changes):
+    assert changes("Wenn ſie ſchoͤn iſt, ſey ſie es.", "--lang", "de").keys() == {"ſey"}
+
+
 def test_a_modern_or_empty_text_has_no_rows(changes):
     assert not changes("Vad skriver kvinnan till Zlatko om blorkarna?", "--lang", "sv")
     assert not changes("", "--lang", "sv")

@@ -11,7 +11,7 @@ from histnorm.support.compiled import inner
 
 WEIGHTS = 1 << 20
 """The size of the table that features are hashed into."""
-_EPOCHS = 3
+_EPOCHS = 2
 _RATE = 0.1
 # Words on each side whose spelling tells which scribe or printer this is.
 _REACH = 8

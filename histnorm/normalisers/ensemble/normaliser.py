@@ -10,14 +10,16 @@ from histnorm.models import registry
 from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.combination.backoff import Backoff
 from histnorm.normalisers.ensemble.pool import Pool
 from histnorm.normalisers.ensemble.slots import shortlist
 from histnorm.normalisers.ensemble.sources import BUILT_IN, PluginSource, Sources
 from histnorm.normalisers.ensemble.stage import ContextReranking
 from histnorm.normalisers.ensemble.training import Fold, Rerankers, train
 from histnorm.normalisers.levenshtein import profiles
-from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.estimation import learn_profile
+from histnorm.normalisers.levenshtein.normaliser import backoff_of, profile_to_build_on
+from histnorm.normalisers.levenshtein.profiles import OwnProfiles
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model, restored_kenlm
@@ -32,7 +34,7 @@ from histnorm.support import checks
 from histnorm.support.files import PathLike
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose
-from histnorm.text.pairs import Pairs
+from histnorm.text.pairs import Pairs, Split
 
 # With n distinct words in training, the shrinkage is 1 − (n / _ENOUGH_WORDS) ^ _POWER, and from
 # `_ENOUGH_WORDS` on it is 0. Fewer words are too alike to show how the sources fare on new text.
@@ -75,6 +77,7 @@ class EnsembleNormaliser(Normaliser):
         self.sources, self.seed = sources, seed
         self._parts: tuple[Sources, Rerankers] | None = None
         self._word_model: KenLM | None = None
+        self._own_profiles = OwnProfiles()
 
     def fit(
         self,
@@ -95,7 +98,7 @@ class EnsembleNormaliser(Normaliser):
         text = [compose(word).lower() for word in chain.from_iterable(sentences)]
         characters = character_model(text) if modern else None
         words, lexicons = learn_shared(self, pairs), self.lexicons_for(self.lang)
-        built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
+        built_in = profile_to_build_on(self, words, self.period)
         shrinkage = 1 - min(1.0, len(self.from_pairs.memory.forms) / _ENOUGH_WORDS) ** _POWER
 
         def trained_on(some: Pairs) -> Sources:
@@ -106,7 +109,7 @@ class EnsembleNormaliser(Normaliser):
             plugins = {name: PluginSource.train(name, self.lang, some) for name in self.sources}
             return Sources(Memory.of(some), translator, speller, plugins, shrinkage)
 
-        held_out = [] if dev is None else [tuning.Split(words, word_pairs(dev))]
+        held_out = [] if dev is None else [Split(words, word_pairs(dev))]
         final = trained_on(words)
         splits = [(final, split) for split in held_out]
         splits += [(trained_on(split.trained), split) for split in tuning.folds(words)]
@@ -115,7 +118,7 @@ class EnsembleNormaliser(Normaliser):
         )
         folds = [
             Fold.of(each.tuned(*tuned), split)
-            for each, split in splits or [(final, tuning.Split(words, words))]
+            for each, split in splits or [(final, Split(words, words))]
         ]
         rerankers = train(folds, words, text, self._word_model, shrinkage, self.seed)
         self._parts = final.tuned(*tuned), rerankers
@@ -130,6 +133,10 @@ class EnsembleNormaliser(Normaliser):
     def choose(self, batch: Batch, readings: list[Reading], variety: Variety) -> None:
         self._in_context(batch, readings)
 
+    @cached_property
+    def backoff(self) -> Backoff | None:
+        return backoff_of(self, self.period, self._own_profiles, calibrated=True)
+
     def export(self, folder: Path) -> list[Path]:
         return export.write(self._trained[0].translator.tables, folder)
 
@@ -140,6 +147,7 @@ class EnsembleNormaliser(Normaliser):
     def state(self) -> State:
         sources, rerankers = self._trained
         return self.from_pairs.state() | {
+            "profiles": self._own_profiles.texts(self.period),
             "sources": sources.state(),
             "rerankers": rerankers,
             "word_model": self._word_model and self._word_model.state(),
@@ -147,6 +155,7 @@ class EnsembleNormaliser(Normaliser):
 
     def restore(self, state: State) -> None:
         self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
+        self._own_profiles = OwnProfiles(rebuild(dict[str, str], state["profiles"]))
         sources = Sources.restore(state["sources"], self.from_pairs)
         self._parts = sources, rebuild(Rerankers, state["rerankers"])
         self._word_model = restored_kenlm(state["word_model"])

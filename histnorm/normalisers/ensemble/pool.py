@@ -17,6 +17,8 @@ from histnorm.text.folding import fold
 
 # The cost, above a source's best, of a form that it did not propose.
 _ABSENT = 12.0
+# The cost of a form that no other spelling of its word had.
+_NO_VARIANT = 9.0
 # The cost of a form that a lexicon lacks.
 _UNLISTED = 22.0
 # The prior smooths a form's training count with the searches' probability, at this pseudo-count.
@@ -48,6 +50,8 @@ class Pool(NamedTuple):
         is_unchanged, folded = values["unchanged"] == 0, list(map(fold, words))
         lengths = np.fromiter(map(len, folded), int)[owners]
         distances = map(Levenshtein.distance, forms, map(folded.__getitem__, owners.tolist()))
+        by_variants = np.minimum(values["variants"], _NO_VARIANT)
+        best_variant = least(len(words), owners, by_variants)[owners]
         of_form = _modernity(sources.translator, forms, owners)
 
         def of_search(name: str) -> Features:
@@ -69,6 +73,10 @@ class Pool(NamedTuple):
             "word smt cost per letter": np.minimum(best["smt"] / (lengths + 1), _MOST_PER_LETTER),
             **of_search("lev"),
             "word lev cost": np.clip(best["lev"], 0, _MOST_LEV),
+            "variants cost": by_variants,
+            "variants absent": by_variants == _NO_VARIANT,
+            "variants excess": by_variants - best_variant,
+            "word variants cost": best_variant,
             "unchanged": is_unchanged,
             "edit distance": np.fromiter(distances, int),
             "word length": lengths,

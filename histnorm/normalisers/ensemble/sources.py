@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from histnorm.models import registry
 from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser, is_trainable
+from histnorm.normalisers.ensemble.variants import Variants
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.smt.decoder import Beam
@@ -81,15 +83,22 @@ class Sources:
     plugins: dict[str, PluginSource]
     shrinkage: float
     """How far the ranking is shrunk towards `lev`'s: 1 for a handful of pairs, 0 for a corpus."""
+    has_variants: bool = True
+    """False in a model of format 1."""
 
     def propose(self, words: Sequence[str]) -> dict[str, Proposals]:
         lowered, count = [word.lower() for word in words], len(words)
         return {
             "unchanged": Proposals(np.arange(count), list(map(fold, words)), np.zeros(count)),
             "memory": Proposals(*flatten(list(map(self.memory.recall, words)))),
+            "variants": Proposals(*flatten(self._variants.costs(words))),
             "smt": Proposals(*self.translator.forms(lowered, _MARGIN)),
             "lev": Proposals(*flatten(self.speller.costs(lowered))),
         } | {name: plugin.propose(words) for name, plugin in self.plugins.items()}
+
+    @cached_property
+    def _variants(self) -> Variants:
+        return Variants(self.memory if self.has_variants else Memory({}))
 
     def tuned(self, weights: Floats, beam: Beam) -> Self:
         """Spelling that is regular enough for a narrow beam needs less of `lev`'s search too."""
@@ -103,6 +112,7 @@ class Sources:
             "lev": self.speller.state(),
             "plugins": {name: plugin.state() for name, plugin in self.plugins.items()},
             "shrinkage": self.shrinkage,
+            "has_variants": self.has_variants,
         }
 
     @classmethod
@@ -115,4 +125,5 @@ class Sources:
             Speller.restore(state["lev"], lexicons),
             {name: PluginSource.restore(each) for name, each in state["plugins"].items()},
             state["shrinkage"],
+            rebuild(bool, state["has_variants"]),
         )

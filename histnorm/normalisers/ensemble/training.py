@@ -13,7 +13,6 @@ from histnorm.normalisers.ensemble.pool import Pool
 from histnorm.normalisers.ensemble.slots import Choices, shortlist, slots_of
 from histnorm.normalisers.ensemble.sources import Sources
 from histnorm.normalisers.ensemble.word_models import WordModel
-from histnorm.normalisers.smt.tuning import Split
 from histnorm.normalisers.sources.memory import Memory
 from histnorm.normalisers.sources.reranker import Examples, Reranker
 from histnorm.strings.kenlm_model import KenLM
@@ -21,7 +20,7 @@ from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
 from histnorm.text import folding
 from histnorm.text.batch import Batch
-from histnorm.text.pairs import Pairs
+from histnorm.text.pairs import Pairs, Split
 
 
 class Rerankers(NamedTuple):

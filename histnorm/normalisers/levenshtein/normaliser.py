@@ -1,6 +1,7 @@
 """The `lev` backend: a built-in spelling profile, or edits learnt from pairs."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -9,23 +10,26 @@ from histnorm.languages.word_lists import builtin_code
 from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.combination.backoff import Backoff, Default
 from histnorm.normalisers.levenshtein import pettersson, profiles
 from histnorm.normalisers.levenshtein.built_in.passages import Judge
 from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
+from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.estimation import learn_profile
+from histnorm.normalisers.levenshtein.profiles import OwnProfiles
 from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.sources.readings import letter_shapes
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.training.learning import learn_shared
-from histnorm.normalisers.training.lexicons import WordList, word_counts
+from histnorm.normalisers.training.lexicons import WordList, general_lexicons, word_counts
 from histnorm.normalisers.training.preparation import word_pairs
-from histnorm.normalisers.variety import Passages, Variety
+from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED, Passages, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
-from histnorm.support.files import Source
 from histnorm.text.batch import Batch, Candidate, Reading
+from histnorm.text.pairs import Pairs
 
 
 class LevenshteinNormaliser(Normaliser):
@@ -57,7 +61,8 @@ class LevenshteinNormaliser(Normaliser):
         self.period, self.lexicon = profiles.period_of(lang, period), lexicon
         self.inflections, self.paper = inflections, paper
         self._speller: Speller | None = None
-        self._profile_texts: dict[str, str] = {}
+        self._own_profiles = OwnProfiles()
+        self._saved_lexicons: dict[str, Lexicon] = {}
 
     def fit(
         self, pairs: Iterable[tuple[str, str]], dev: Iterable[tuple[str, str]] | None = None
@@ -69,13 +74,13 @@ class LevenshteinNormaliser(Normaliser):
             profile, limits = pettersson.learn(words, words if dev is None else word_pairs(dev))
             self._speller = Speller(profile, lexicons, limits)
         else:
-            built_in = Periods(self.lang, lexicons).to_build_on(words.sample(), self.period)
+            built_in = profile_to_build_on(self, words, self.period)
             self._speller = Speller(learn_profile(words, lexicons[0], built_in), lexicons)
         return self
 
     def adapt(self, sample: Sequence[str]) -> Variety:
         if self._speller:
-            variety = self.from_pairs.judge(sample, self.lang, self.period)
+            variety = self.from_pairs.judge(sample, self.lang, self._judged_as)
         else:
             variety = self._judge.document(sample)
         if (
@@ -104,36 +109,75 @@ class LevenshteinNormaliser(Normaliser):
     def lexicons_for(self, lang: str | None) -> Sequence[Lexicon]:
         return super().lexicons_for(lang) or self._judge.periods(lang).lexicons
 
+    @cached_property
+    def backoff(self) -> Backoff | None:
+        return backoff_of(self, self._judged_as, self._own_profiles)
+
     def settings(self) -> State:
         own = {"period": self.period, "inflections": self.inflections, "paper": self.paper}
         return super().settings() | own
 
     def state(self) -> State:
+        own: State = {"profiles": self._own_profiles.texts(self.period)}
         if not self._speller:
-            return {"user_words": self.lexicon or {}, "profiles": self._own_profiles()}
-        return self.from_pairs.state() | {"speller": self._speller.state()}
+            return own | {"user_words": self.lexicon or {}}
+        return own | self.from_pairs.state() | {"speller": self._speller.state()}
 
     def restore(self, state: State) -> None:
+        self._own_profiles = OwnProfiles(rebuild(dict[str, str], state["profiles"]))
         if "speller" in state:
             self.from_pairs = PairKnowledge.restore(state, has_lexicons=True)
             self._speller = Speller.restore(state["speller"], self.lexicons_for(self.lang))
-            return
-        self._profile_texts = rebuild(dict[str, str], state["profiles"])
-        if self.lexicon is None:
+        elif self.lexicon is None:
             self.lexicon = rebuild(dict[str, float], state["user_words"]) or None
 
-    def _own_profiles(self) -> dict[str, str]:
-        """The text of a user's profile by its path. It is read once, and a saved model keeps it."""
-        if not (self.period and profiles.is_file(self.period)):
-            return {}
-        if self.period not in self._profile_texts:
-            self._profile_texts = {self.period: Source(self.period, utf8_only=True).text()}
-        return self._profile_texts
+    @property
+    def _judged_as(self) -> str | None:
+        """The paper's method applies what it has learnt to any text."""
+        return AS_TRAINED if self.paper and self.period != AS_MODERN else self.period
+
+    def _lexicons(self, lang: str | None) -> dict[str, Lexicon]:
+        return self._saved_lexicons or general_lexicons(lang, self.lexicon)
 
     def _ranking(self, variety: Variety) -> Ranking:
         return self._judge.periods(variety.lang).ranking(str(variety.period))
 
     @cached_property
     def _judge(self) -> Judge:
-        given = {path: profiles.parse(path, text) for path, text in self._own_profiles().items()}
-        return Judge(self.lang, self.period, self.lexicon, given)
+        given = {
+            path: profiles.parse(path, text)
+            for path, text in self._own_profiles.texts(self.period).items()
+        }
+        return Judge(self.lang, self.period, self._lexicons, given)
+
+
+def profile_to_build_on(model: Normaliser, pairs: Pairs, period: str | None) -> Profile:
+    """The edits that a model's training starts from. Its provenance names them."""
+    periods = Periods(model.lang, model.lexicons_for(model.lang))
+    model.provenance["profile"] = name = periods.to_build_on(pairs.sample(), period)
+    return periods.period(name).profile
+
+
+def backoff_of(
+    model: Normaliser, period: str | None, own_profiles: OwnProfiles, calibrated: bool = False
+) -> Backoff | None:
+    """A trained model stands on untrained `lev`, if it has a lexicon beside that of its pairs."""
+    learnt, code = model.from_pairs, builtin_code(model.lang)
+    if not learnt.backs_off(period):
+        return None
+    general = {name: lexicon for name, lexicon in learnt.lexicons.items() if name != "pairs"}
+    if not (general and model.lang):
+        return Backoff(learnt, model.lang)
+    untrained = LevenshteinNormaliser(model.lang, period=period, inflections=model.inflections)
+    untrained._saved_lexicons, untrained._own_profiles = general, own_profiles
+
+    def readings(batch: Batch) -> list[Reading]:
+        annotated = copy(batch)
+        annotated.given = {}
+        untrained.annotate(annotated, untrained.variety_of(annotated))
+        return annotated.candidates
+
+    name = period or profiles.periods(code)[0]
+    has_word_list = bool(untrained._judge.periods(model.lang).period(name).words)
+    default = Default(readings, name != profiles.GENERIC, has_word_list)
+    return Backoff(learnt, model.lang, default, calibrated)

@@ -77,6 +77,21 @@ def period_of(lang: str | None, period: str | None) -> str | None:
     return period
 
 
+class OwnProfiles:
+    """The text of a user's profile by its path. It is read once, and a saved model keeps it."""
+
+    def __init__(self, texts: dict[str, str] | None = None) -> None:
+        self._texts = texts or {}
+
+    def texts(self, period: str | None) -> dict[str, str]:
+        """That of the setting `period`, if it names a file."""
+        if not (period and is_file(period)):
+            return {}
+        if period not in self._texts:
+            self._texts = {period: Source(period, utf8_only=True).text()}
+        return self._texts
+
+
 def load(lang: str | None, period: str) -> Period:
     """A built-in profile, or a user's file."""
     if is_file(period):

@@ -1,12 +1,14 @@
 """The `smt` backend."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.combination.backoff import Backoff
 from histnorm.normalisers.levenshtein.profiles import any_period
 from histnorm.normalisers.smt import export, tuning
 from histnorm.normalisers.smt.translator import Translator, character_model
@@ -19,7 +21,7 @@ from histnorm.strings.kenlm_model import KenLM
 from histnorm.support import checks
 from histnorm.support.files import PathLike
 from histnorm.text.batch import Candidate
-from histnorm.text.pairs import Pairs
+from histnorm.text.pairs import Pairs, Split
 
 
 class SMTNormaliser(Normaliser):
@@ -62,7 +64,7 @@ class SMTNormaliser(Normaliser):
 
         final = trained_on(words)
         others = ((trained_on(split.trained), split) for split in tuning.folds(words))
-        translators = others if dev is None else [(final, tuning.Split(words, word_pairs(dev)))]
+        translators = others if dev is None else [(final, Split(words, word_pairs(dev)))]
         self._translator = final.tuned(*tuning.tune(translators, final.weights))
         return self
 
@@ -72,6 +74,11 @@ class SMTNormaliser(Normaliser):
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         source = self.from_pairs.memory.or_else(self._trained.candidates)
         return self.from_pairs.candidates(source, words, variety)
+
+    @cached_property
+    def backoff(self) -> Backoff | None:
+        learnt = self.from_pairs
+        return Backoff(learnt, self.lang) if learnt.backs_off(self.period) else None
 
     def export(self, folder: Path) -> list[Path]:
         return export.write(self._trained.tables, folder)

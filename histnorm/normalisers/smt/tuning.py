@@ -10,7 +10,7 @@ from histnorm.normalisers.smt import mert
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import SEARCH_WEIGHTS, Translator
 from histnorm.support.arrays import Floats
-from histnorm.text.pairs import Pairs
+from histnorm.text.pairs import Pairs, Split
 from histnorm.text.sampling import even_sample
 
 _FOLDS = 5
@@ -25,11 +25,6 @@ _TOLERANCE = 0.012
 _ROUNDS = 2
 # The search takes a worse score never to be a gain, and prunes by the joint model.
 _LEAST_WEIGHTS = {"phrases": -np.inf, "letters": -np.inf, "joint": 0.4}
-
-
-class Split(NamedTuple):
-    trained: Pairs
-    held_out: Pairs
 
 
 class _Task(NamedTuple):

@@ -18,7 +18,7 @@ Counts = Mapping[str, float]
 _RELATED = 0.9
 # A text is modern if it has under this share of the old spellings that its words lead one to
 # expect, and at least `_EVIDENCE` were expected. Higher would miss texts from just before a reform.
-_MODERN_SHARE = 0.03
+MODERN_SHARE = 0.03
 _EVIDENCE = 8
 # The count that is set aside for a form that a word never had. More makes memory less sure.
 _UNSEEN_FORM = 0.1
@@ -46,11 +46,11 @@ class Memory:
         return cls(forms)
 
     def __contains__(self, word: str) -> bool:
-        return fold(word) in self._folded
+        return fold(word) in self.folded
 
     def recall(self, word: str) -> Counts:
         """The word's forms. Those of its other cases and letter shapes only break ties."""
-        related = self._folded.get(fold(word))
+        related = self.folded.get(fold(word))
         own = self.forms.get(word) or self.forms.get(word.lower())
         if not (related and own) or own is related:
             return related or {}
@@ -63,7 +63,7 @@ class Memory:
         def source(words: Sequence[str]) -> list[Sequence[Candidate]]:
             recalled = list(map(self.recall, words))
             searched = iter(search([word for word, counts in zip(words, recalled) if not counts]))
-            return [_by_count(counts) if counts else next(searched) for counts in recalled]
+            return [by_count(counts) if counts else next(searched) for counts in recalled]
 
         return source
 
@@ -74,7 +74,7 @@ class Memory:
 
     def abbreviations(self) -> list[str]:
         """The words that had a full stop of their own more often than not."""
-        totals = {word: sum(forms.values()) for word, forms in self._folded.items()}
+        totals = {word: sum(forms.values()) for word, forms in self.folded.items()}
         dotted = {word for word in self.forms if word[-1] == "." and word[0].isalpha()}
         return [word for word in dotted if totals[fold(word)] > totals.get(fold(word[:-1]), 0)]
 
@@ -84,12 +84,13 @@ class Memory:
         for word in map(fold, sample):
             if word in self._respelling_rates:
                 expected += self._respelling_rates[word]
-            elif word in self._folded:
+            elif word in self.folded:
                 observed += 1
-        return expected >= _EVIDENCE and observed < _MODERN_SHARE * (expected + observed)
+        return expected >= _EVIDENCE and observed < MODERN_SHARE * (expected + observed)
 
     @cached_property
-    def _folded(self) -> dict[str, dict[str, float]]:
+    def folded(self) -> dict[str, dict[str, float]]:
+        """The counts by the folded original."""
         folded: dict[str, dict[str, float]] = {}
         for word, forms in self.forms.items():
             if (known := folded.setdefault(fold(word), forms)) is not forms:
@@ -97,17 +98,23 @@ class Memory:
         return folded
 
     @cached_property
+    def usual_forms(self) -> dict[str, str]:
+        """The commonest form of each folded original that has a letter."""
+        words = (word for word in self.folded if any(map(str.isalpha, word)))
+        return {word: max(self.folded[word], key=self.folded[word].__getitem__) for word in words}
+
+    @cached_property
     def _respelling_rates(self) -> dict[str, float]:
         """For each modern form, how often it was spelt otherwise."""
         totals: dict[str, float] = defaultdict(float)
-        for forms in self._folded.values():
+        for forms in self.folded.values():
             for form, count in forms.items():
                 totals[form] += count
-        kept = {form: self._folded.get(form, {}).get(form, 0) for form in totals}
+        kept = {form: self.folded.get(form, {}).get(form, 0) for form in totals}
         return {form: (total - kept[form]) / (total + 1) for form, total in totals.items()}
 
 
-def _by_count(counts: Counts) -> list[Candidate]:
+def by_count(counts: Counts) -> list[Candidate]:
     total = sum(counts.values()) + _UNSEEN_FORM
     ranked = sorted(counts.items(), key=lambda item: -item[1])
     return [Candidate(form, count / total) for form, count in ranked]

@@ -1,6 +1,7 @@
 """A small network that ranks a list of candidates, trained on the likelihood of the right ones."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -48,6 +49,15 @@ class Examples(NamedTuple):
     @property
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def sample(self, count: int) -> "Examples":
+        """Lists drawn by their weight, which is then 1."""
+        totals = np.bincount(self.owners, self.gold)
+        chosen = np.random.default_rng(0).choice(len(totals), count, p=totals / totals.sum())
+        rows = Sequences(np.arange(len(self.gold)), offsets_of(self.sizes)).take(chosen)
+        at, columns = rows.symbols, self.features.items()
+        features = {name: each[at].astype(np.float32) for name, each in columns}
+        return Examples(rows.lengths, features, self.gold[at] / totals[chosen][rows.owners])
 
 
 class Reranker(NamedTuple):
@@ -108,6 +118,17 @@ class Reranker(NamedTuple):
         hidden = weights[0] / spread[:, None]
         biases = weights[1] - mean @ hidden
         return cls(list(columns), hidden.astype(np.float32), biases.astype(np.float32), weights[2])
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(saved["features"], *(np.array(saved[n], np.float32) for n in cls._fields[1:]))
+
+    def to_json(self, **more: object) -> str:
+        """The file of a reranker that ships, with a line for each feature's weights."""
+        features, *arrays = self
+        rounded = (np.asarray(array, float).round(4).tolist() for array in arrays)
+        saved = dict(zip(self._fields, [features, *rounded])) | more
+        return json.dumps(saved).replace("], ", "],\n") + "\n"
 
     def shrunk(self, shrinkage: float) -> Self:
         """The same with a smaller correction, which at a shrinkage of 1 is none."""

@@ -32,6 +32,8 @@ class PairKnowledge:
     lexicons: dict[str, Lexicon] = field(default_factory=dict)
     protects_names: bool = True
     """False if the pairs respell names as freely as other words."""
+    has_backoff: bool = True
+    """False in a model of format 1, which judges a document as a whole and has no default."""
 
     def __bool__(self) -> bool:
         return bool(self.memory.forms)
@@ -51,18 +53,22 @@ class PairKnowledge:
         )
         return Variety(lang, spelling=Spelling.MODERN if is_modern else Spelling.OLD)
 
+    def backs_off(self, period: str | None) -> bool:
+        """Whether the model judges each passage, as it does unless the setting `period` decides."""
+        return bool(self) and self.has_backoff and period not in (AS_MODERN, AS_TRAINED)
+
     def candidates(
         self, source: CandidateSource, words: Sequence[str], variety: Variety
     ) -> Sequence[Sequence[Candidate]]:
-        """A source's lower-case candidates in the learnt case. Modern text does not consult it."""
-        if variety.spelling is Spelling.MODERN:
+        """A source's lower-case candidates in the learnt case. Only old text consults it."""
+        if variety.spelling is not Spelling.OLD:
             return letter_shapes(words)
         return self.casing.apply(words, list(source(words)), self.dictionary)
 
     def state(self) -> State:
         state = vars(self) | {"memory": self.memory.forms}
         if not self.lexicons:
-            del state["lexicons"], state["protects_names"]
+            del state["lexicons"], state["protects_names"], state["has_backoff"]
         return state
 
     @classmethod
@@ -82,4 +88,5 @@ class PairKnowledge:
             knowledge,
             lexicons={name: saved[name] for name in sorted(saved, key=lexicons.ORDER.index)},
             protects_names=rebuild(bool, state["protects_names"]),
+            has_backoff=rebuild(bool, state["has_backoff"]),
         )

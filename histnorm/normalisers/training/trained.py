@@ -1,7 +1,7 @@
 """The short way to write a backend that learns from pairs and needs no lexicon."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from histnorm.models.store import State
@@ -10,13 +10,14 @@ from histnorm.normalisers.levenshtein.profiles import any_period
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.training.learning import judge_as_trained, learn_shared
 from histnorm.normalisers.variety import Variety
+from histnorm.support import checks
 from histnorm.text.batch import Candidate
 
 
 class TrainedNormaliser(Normaliser):
     """Learns the pairs' words, case and joins into `from_pairs`. A subclass adds `spellings`."""
 
-    setting_checks: ClassVar = {"period": any_period}
+    setting_checks: ClassVar[Mapping[str, checks.Check]] = {"period": any_period}
 
     def __init__(
         self, lang: str | None = None, *, period: str | None = None, **shared: Any

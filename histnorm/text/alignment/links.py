@@ -9,7 +9,7 @@ import numpy as np
 from histnorm.support.arrays import Floats, Ints, numbering
 from histnorm.support.compiled import inner, kernel
 from histnorm.text.alignment.anchors import narrowed
-from histnorm.text.folding import compose, list_key, skeleton
+from histnorm.text.folding import compose, consonants, list_key, skeleton
 from histnorm.text.guards import LONGEST_WORD
 from histnorm.text.passage import boundaries, code_points
 
@@ -23,7 +23,6 @@ SIGNS = frozenset("&⁊ꝫ")
 _SIGN = ord("&")
 
 _INNER_MARKS = re.compile(r"(?<=\w)[-‐:. ]|[-‐:. ](?=\w)")
-_VOWELS = re.compile(r"(?<=.)[aeiouh]")
 _SKIP_OLD, _SKIP_NEW = len(_SHAPES), len(_SHAPES) + 1
 
 
@@ -51,9 +50,9 @@ def link(olds: Sequence[str], news: Sequence[str], windows: Ints) -> Links:
     numbers, keys = numbering(), numbering()
     types = np.fromiter(map(numbers.__getitem__, [*olds, *news]), int, len(olds) + len(news))
     spelt = list(map(_skeleton_of, numbers))
-    consonants = np.array([keys[_VOWELS.sub("", word)] for word in spelt], int)[types]
+    rough = np.array([keys[consonants(word)] for word in spelt], int)[types]
     shift = np.array([0, 0, len(olds), len(olds)])
-    narrow = narrowed(windows, consonants[: len(olds)], consonants[len(olds) :]) + shift
+    narrow = narrowed(windows, rough[: len(olds)], rough[len(olds) :]) + shift
     spans, likenesses = np.zeros((len(olds), 4), int), np.full(len(olds), -1.0)
     words = _Skeletons(code_points("".join(spelt)), boundaries(spelt), types)
     _align(words, narrow, spans, likenesses)

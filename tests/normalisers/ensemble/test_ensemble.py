@@ -8,6 +8,8 @@ from histnorm import Candidate, EnsembleNormaliser, HistnormError, Normaliser, P
 from histnorm.evaluation.calibration import expected_calibration_error
 from histnorm.models import registry, store
 from histnorm.normalisers.ensemble.hands import Hands
+from histnorm.normalisers.ensemble.variants import Variants
+from histnorm.normalisers.sources.memory import Memory
 from histnorm.normalisers.sources.reranker import PRIOR, Examples, Reranker
 from histnorm.text.pairs import Pairs
 
@@ -127,3 +129,12 @@ def test_a_plugin_is_a_source_with_named_features_and_is_saved(invented, monkeyp
 def test_an_unknown_source_is_refused_at_once():
     with pytest.raises(HistnormError, match="unknown normaliser 'magic'"):
         EnsembleNormaliser(sources=["magic"])
+
+
+def test_a_words_other_spellings_lend_it_their_forms():
+    variants = Variants(
+        Memory({"geeſſen": {"gegessen": 3}, "gaſſen": {"gassen": 3}, "vn": {"un": 1}})
+    )
+    near, elided, unrelated = variants.costs(["geessenn", "d'vn", "haus"])
+    assert min(near, key=near.get) == "gegessen" and "gassen" in near
+    assert (list(elided), unrelated) == (["d'un"], {})

@@ -20,8 +20,8 @@ _HOMOGRAPH_CAUTION = 0.4
 _MOST_UNKNOWN_CAUTION, _MOST_ERROR_CAUTION = 5.0, 2.0
 # The further harm to a word with a capital, which may be a name.
 _NAME_HARM = 1.5
-# The harm of a change that is all but a rule: a listed respelling, where the list knows of no use of
-# the word as it stands, and for an unknown word v for u, or an edit that nearly always holds.
+# The harm of a change that is all but a rule: a listed respelling, where the list knows of no use
+# of the word as it stands, and for an unknown word v for u, or an edit that nearly always holds.
 _RULE_HARM = 0.4
 # A word that costs less than this is one of today's commonest. Where there is a word list, it has
 # those of them that are old spellings too, and the others are not respelt on a guess.

@@ -1,6 +1,6 @@
 """The language and the period of each passage of a document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from histnorm.languages import word_lists
 from histnorm.languages.detection import CODES, choices, detect, language_labels
 from histnorm.normalisers.levenshtein.built_in.periods import MODERN, Periods
 from histnorm.normalisers.levenshtein.profiles import Period
-from histnorm.normalisers.training.lexicons import WordList, general_lexicons
 from histnorm.normalisers.variety import AS_MODERN, Passages, Spelling, Variety
+from histnorm.strings.lexicon import Lexicon
 from histnorm.support.errors import HistnormError, UnclearLanguageError
 from histnorm.text.batch import Batch
 from histnorm.text.sampling import even_sample
@@ -23,14 +23,18 @@ class Judge:
     """`lang` and `period` are the normaliser's settings. `given` has a user's own profile."""
 
     def __init__(
-        self, lang: str | None, period: str | None, user_words: WordList, given: dict[str, Period]
+        self,
+        lang: str | None,
+        period: str | None,
+        lexicons: Callable[[str | None], Mapping[str, Lexicon]],
+        given: dict[str, Period],
     ) -> None:
-        self._lang, self._pinned, self._user_words, self._given = lang, period, user_words, given
+        self._lang, self._pinned, self._lexicons, self._given = lang, period, lexicons, given
         self._periods: dict[str | None, Periods] = {}
 
     def periods(self, lang: str | None) -> Periods:
         if lang not in self._periods:
-            lexicons = list(general_lexicons(lang, self._user_words).values())
+            lexicons = list(self._lexicons(lang).values())
             self._periods[lang] = Periods(lang, lexicons, self._given)
         return self._periods[lang]
 

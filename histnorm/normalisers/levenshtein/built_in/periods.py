@@ -12,11 +12,10 @@ from histnorm.normalisers.levenshtein import profiles
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
-from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.normalisers.variety import AS_TRAINED
 from histnorm.strings.lexicon import Lexicon
-from histnorm.strings.segmentation import segment
+from histnorm.strings.segmentation import segment, stretches
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.memo import Memo
@@ -106,13 +105,13 @@ class Periods:
             sample = self._sample(words, ids[old])
         return self.names[self._likeliest(sample)]
 
-    def to_build_on(self, originals: Sequence[str], pinned: str | None) -> Profile:
-        """The profile that training starts from: the one that fits the pairs best."""
+    def to_build_on(self, originals: Sequence[str], pinned: str | None) -> str:
+        """The period that training starts from: the one that fits the pairs best."""
         if pinned is None or pinned == AS_TRAINED:
             text = Batch(list(even_sample(originals, _TRAINING_SAMPLE)))
             words, ids, *_ = self._cutter.pieces(text)
-            pinned = self.names[self._likeliest(self._sample(words, ids))]
-        return self.period(pinned).profile
+            return self.names[self._likeliest(self._sample(words, ids))]
+        return pinned
 
     def period(self, name: str) -> Period:
         if name in self._given:
@@ -146,9 +145,9 @@ class Periods:
         own = np.flatnonzero(is_in)
         gains = self._gains_of(period, words, np.unique(ids[own]))
         costs = (_EDGE_SHARE * gains[ids[own]].mean() - gains)[:, None]
-        for stretch in _stretches(own):
+        for stretch in stretches(own):
             younger = stretch[~_is_old(costs, ids[stretch], _EDGE_SWITCH, 0)]
-            yield from (each for each in _stretches(younger) if gains[ids[each]].mean() < _LIGHT)
+            yield from (each for each in stretches(younger) if gains[ids[each]].mean() < _LIGHT)
 
     def _sample(self, words: list[str], ids: Ints) -> _Sample:
         counts, step = np.bincount(ids, minlength=len(words)), 1 + len(ids) // _ALL_SOUGHT
@@ -191,8 +190,3 @@ def _is_old(costs: Floats, ids: Ints, switch_cost: float, start: int) -> Flags:
     modern, with_modern = costs.shape[1], np.column_stack([costs, np.zeros(len(costs))])
     labels = segment(with_modern, ids, switch_cost, modern if start == MODERN else start)
     return np.not_equal(labels, modern)
-
-
-def _stretches(positions: Ints) -> list[Ints]:
-    """The runs of consecutive positions."""
-    return list(filter(len, np.split(positions, 1 + np.flatnonzero(np.diff(positions) > 1))))

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from histnorm.normalisers.sources.reranker import Features, Reranker
 from histnorm.support.arrays import Floats
 
@@ -26,15 +24,11 @@ class ShippedRanker(NamedTuple):
     @functools.cache
     def load(cls) -> Self:
         saved = json.loads(WEIGHTS.read_bytes())
-        arrays = (np.array(saved[name], np.float32) for name in Reranker._fields[1:])
-        return cls(Reranker(saved["features"], *arrays), saved["languages"], saved["unseen_scale"])
+        return cls(Reranker.from_json(saved), saved["languages"], saved["unseen_scale"])
 
     def dumps(self) -> str:
-        features, *arrays = self.ranker
-        rounded = (np.asarray(array, float).round(4).tolist() for array in arrays)
-        saved = dict(zip(Reranker._fields, [features, *rounded]))
-        saved |= {"languages": self.languages, "unseen_scale": round(self.unseen_scale, 3)}
-        return json.dumps(saved).replace("], ", "],\n") + "\n"
+        scale = round(self.unseen_scale, 3)
+        return self.ranker.to_json(languages=self.languages, unseen_scale=scale)
 
     def costs(self, features: Features, lang: str | None) -> Floats:
         return self.ranker.costs(features) * (1 if lang in self.languages else self.unseen_scale)

@@ -1,0 +1,19 @@
+"""`ensemble` on the test splits of the nine sets. Run it for a release, and never to tune."""
+
+import histnorm
+from histnorm.evaluation.benchmark_form import benchmark_form
+from tests.benchmarks.bench_normalising import SETS, row, scores
+from tests.benchmarks.harness import table
+
+NINE = *SETS, "pt", "sl-gaj"
+
+
+def accuracy(bench, name):
+    paths = (bench.data / "pairs" / name / f"{split}.tsv" for split in ("train", "test"))
+    train, test = (benchmark_form(histnorm.read_pairs(path)) for path in paths)
+    return scores(histnorm.EnsembleNormaliser(name[:2]).fit(train), test).accuracy
+
+
+def run(bench):
+    figures = [accuracy(bench, name) for name in NINE]
+    table("Word accuracy on the test splits", ["", *NINE, "mean"], [row("`ensemble`", figures)])
