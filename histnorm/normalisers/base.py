@@ -142,7 +142,9 @@ class Normaliser(Model):
 
     def passages(self, batch: Batch, variety: Variety) -> Passages:
         """Tell apart the varieties within a batch, which is from a document of this variety."""
-        return self.backoff.passages(batch) if self.backoff else {variety: np.arange(len(batch))}
+        if self.backoff:
+            return self.backoff.passages(batch, variety)
+        return {variety: np.arange(len(batch))}
 
     @abstractmethod
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:

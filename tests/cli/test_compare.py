@@ -88,10 +88,10 @@ def test_a_curve_starts_from_no_built_in_profile_and_the_table_names_those_used(
     lookup, lev, smt = found["rows"].values()
     assert lev["curve"] == generic["rows"]["lev"]["curve"]
     assert lev["curve"]["1"] < compare(*arguments, "--period", 1600)["rows"]["lev"]["curve"]["1"]
-    assert [row["built_in"] for row in (lookup, lev, smt)] == [[], ["en/1600"], ["lexicon"]]
+    assert [row["built_in"] for row in (lookup, lev, smt)] == [[], ["en/1500"], ["lexicon"]]
     assert generic["rows"]["lev"]["built_in"] == ["lexicon"]
     done = cli("compare", *arguments)
-    assert "en/1600" in done.stdout and "Built-in profiles help lev." in done.stderr
+    assert "en/1500" in done.stdout and "Built-in profiles help lev." in done.stderr
 
 
 def test_folds_score_each_pair_once_with_a_model_that_has_not_seen_it(compare, write):

@@ -49,7 +49,7 @@ def test_a_trained_model_keeps_one_tsv_row_for_each_input_row(cli, write):
         ("normalise in.txt --lang de --inflections", "only Swedish"),
         ("normalise in.txt --exceptions in.txt", "in.txt:1: expected a word"),
         ("train latin.txt", "latin.txt:1: expected two columns"),
-        ("train in.txt --method lookup --paper", "--paper does not apply to lookup"),
+        ("train in.txt --method smt --paper", "--paper does not apply to smt"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_the_output_alone(

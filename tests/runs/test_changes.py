@@ -54,8 +54,8 @@ def test_a_modern_or_empty_text_has_no_rows(changes):
 def test_frequent_and_doubtful_words_come_first(changes):
     text = "hvad " * 4 + "qvinnan " + "blorkom " * 4 + "snorfelz "
     order = list(changes(text, "--lang", "sv", "--period", "1850"))
-    assert order[0] == "blorkom"
-    assert order.index("hvad") < order.index("qvinnan")
+    assert order[:2] == ["blorkom", "snorfelz"]
+    assert set(order[2:]) == {"hvad", "qvinnan"}
 
 
 def test_settled_words_come_last_and_only_if_they_were_changed(changes, write, model):

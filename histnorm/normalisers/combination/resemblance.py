@@ -35,18 +35,17 @@ _MOST_AFFINITY, _MOST_COST = 3.0, 18.0
 # A passage is unlike if its mean affinity is below −`_TOLERANCE`. The tolerance grows by `_NEED`
 # times the share of its words that would be wrong without the training, and shrinks by
 # `_UNEXPECTED` times the share that are spelt as training never had them.
-_TOLERANCE, _NEED, _UNEXPECTED = 0.48, 2.0, 4.0
+_TOLERANCE, _NEED, _UNEXPECTED = 0.48, 2.0, 6.0
 # A short text repeats its own words, which makes all others look unlike it. So affinities are
 # shrunk towards 0, by half where training had so many distinct words.
 _FEW_TYPES = 300
-# Each expected old spelling that is missing counts for so much. More finds shorter modern passages.
-_MODERN_WEIGHT = 5.0
 # A passage that seems to be in another language is not, if training has this share of its words.
 _NATIVE_SHARE = 0.5
 # A passage's mean affinity is shrunk towards 0 with the weight of so many words, and this is added
 # to both counts of a ratio. So a short passage shows little.
 _USUAL_WORDS, _SMOOTHING = 50, 3
 # The cost of passing from one kind of passage to another. Lower finds shorter ones, and false ones.
+# It is above 1 / `MODERN_SHARE`, so that one word that looks old does not end a modern passage.
 _SWITCH_COST = 40.0
 
 
@@ -110,17 +109,19 @@ class Resemblance:
             log_ratio(sums["is_unexpected"], seen),
         )
 
-    def label(self, batch: Batch, needs: Floats) -> Ints:
-        """Each token's `Kinship`. `needs` is the chance that it is wrong without the training."""
+    def label(self, batch: Batch, needs: Floats, first: Kinship) -> Ints:
+        """Each token's `Kinship`. `needs` is the chance that it is wrong without the training.
+
+        The text is expected to begin as `first`.
+        """
         words, costs = self.words(batch), np.full((len(batch), len(Kinship)), np.inf)
         costs[:, Kinship.ALIKE] = 0
         if self._has_text:
-            missing = words["old_rate"] - words["is_old"] / MODERN_SHARE
-            costs[:, Kinship.MODERN] = -_MODERN_WEIGHT * missing
+            costs[:, Kinship.MODERN] = words["is_old"] / MODERN_SHARE - words["old_rate"]
         if self._has_text and self._code:
             tolerance = _TOLERANCE * words["is_word"] - _UNEXPECTED * words["is_unexpected"]
             costs[:, Kinship.UNLIKE] = words["affinity"] + tolerance + _NEED * needs
-        labels = segment(costs, np.arange(len(batch)), _SWITCH_COST, Kinship.ALIKE)
+        labels = segment(costs, np.arange(len(batch)), _SWITCH_COST, first)
         for stretch in self._in_other_languages(batch):
             seen, size = words["is_seen"][stretch].sum(), words["is_word"][stretch].sum()
             if seen <= _NATIVE_SHARE * size:

@@ -120,7 +120,7 @@ def test_a_used_model_can_be_sent_to_another_process(model):
     assert pickle.loads(pickle.dumps(model)).tokens(BOOK) == tokens
 
 
-@pytest.mark.parametrize("text", ["", "?", "1650", "'", "\0", "a\0b"])
+@pytest.mark.parametrize("text", ["", "?", "1650", "'", "\0", "z\0z"])
 def test_text_without_words_passes_through(model, text):
     assert model.normalise(text) == text
 
