@@ -22,8 +22,8 @@ def notes(rows: Sequence[SystemResult], period: str | None) -> Iterator[str]:
     )
     if names := ", ".join(dict.fromkeys(close)):
         yield (
-            f"The test is too short for a verdict on {names}: fewer than {FEWEST_DISCORDANT} "
-            "tokens set it apart from the best row, and so few can always be chance."
+            f"The test is too short to tell the best row from {names}. They differ in fewer than "
+            f"{FEWEST_DISCORDANT} tokens, and so few can always be chance."
         )
     informed = (row.name for row in rows if set(row.built_in) - {LEXICON})
     if estimates and (names := ", ".join(informed)):
@@ -32,4 +32,4 @@ def notes(rows: Sequence[SystemResult], period: str | None) -> Iterator[str]:
             "those the scores are too good; --period generic leaves them out."
         )
     if period is None and any(row.curve and row.built_in for row in rows):
-        yield "The learning curves start from the generic profile, which has seen no corpus."
+        yield "The learning curves start from the generic profile, which no corpus has shaped."

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -104,7 +104,8 @@ class System:
             with quietly(), suppress(HistnormError):  # so little data may be refused
                 training.fit(self.backend(), _WARM_UP)
         self.normaliser = self.backend()
-        self.training_seconds.append(training.fit(self.normaliser))
+        with quietly() if self.training_seconds else nullcontext():
+            self.training_seconds.append(training.fit(self.normaliser))
 
     def known(self, words: Iterable[str]) -> list[str]:
         """The distinct words among these that the normaliser has learnt."""
@@ -127,7 +128,7 @@ class System:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Hold back the messages of a run that only repeats another on less data."""
+    """Hold back the messages of a run that only repeats another on other data."""
     log = logging.getLogger("histnorm")
     level = log.level
     log.setLevel(logging.ERROR)

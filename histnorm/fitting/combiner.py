@@ -127,7 +127,7 @@ def observe(trial: Trial) -> list[Examples]:
             short = (_stretch(text, n, rng) for n, count in _PASSAGES.items() for _ in range(count))
             for passage in text, *short:
                 batch = Batch(passage.originals, passage.breaks)
-                alike = backoff.passages(batch, variety := Variety(trial.lang)).get(variety)
+                alike = backoff.passages(batch).get(variety := Variety(trial.lang))
                 if alike is not None and batch.default_readings:
                     model.annotate(batch := batch.take(alike), variety)
                     rivals, _ = backoff.combiner.observe(

@@ -34,6 +34,7 @@ from histnorm.normalisers.stages.joins import Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
 from histnorm.normalisers.stages.proper_names import ProperNames
+from histnorm.normalisers.stages.signs import attached_signs
 from histnorm.normalisers.stages.threshold import Threshold
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.variety import Passages, Spelling, Variety
@@ -123,6 +124,7 @@ class Normaliser(Model):
             is_old and ForeignPassages.of(variety.lang, lexicons, read),
             is_old and self.backoff,
             variety.spelling is Spelling.UNLIKE and use_default,
+            is_old and bool(learnt) and attached_signs,
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),
             self.min_confidence > 0 and Threshold(self.min_confidence, facts if is_old else None),
@@ -143,7 +145,7 @@ class Normaliser(Model):
     def passages(self, batch: Batch, variety: Variety) -> Passages:
         """Tell apart the varieties within a batch, which is from a document of this variety."""
         if self.backoff:
-            return self.backoff.passages(batch, variety)
+            return self.backoff.passages(batch)
         return {variety: np.arange(len(batch))}
 
     @abstractmethod

@@ -149,7 +149,7 @@ class Run:
         if normaliser and document.unlike_share >= _NOTABLE_SHARE:
             has_default = normaliser.backoff and normaliser.backoff.default
             outcome = "the built-in default decided" if has_default else "nothing was respelt"
-            where = f"unlike the training text, where {outcome}"
+            where = f"unlike the training text or in another language, where {outcome}"
             if briefly:
                 self._files[f"with passages {where}"] += 1
             else:

@@ -71,7 +71,12 @@ class Passage:
         norms = self.batch.norms.copy()
         for index in self.divided:
             parts = _divide(self._pieces[2 * index + 1])
-            parts[::2] = distribute(norms[index], parts[::2])
+            shares = distribute(norms[index], parts[::2])
+            if norms[index] != self.batch.words[index]:  # the line's hyphen stands for a new one
+                shares = [
+                    new if "-" in old else new.strip("-") for old, new in zip(parts[::2], shares)
+                ]
+            parts[::2] = shares
             norms[index] = "".join(parts)
         return weave(self._pieces[::2], norms)
 

@@ -38,6 +38,8 @@ def backends(bench, novels, words):
         _, calls = cpu_seconds(list, map(normaliser.normalise, [SENTENCE] * 10_000))
         _, distinct = cpu_seconds(normaliser.read, words, variety)
         one, whole = (timed(*HISTNORM, "normalise", *options, path) for path in (page, novels))
+        unguarded = *HISTNORM, "normalise", *options, "--period", "trained", novels
+        alone = "" if method in ("untrained", "lookup") else timed(*unguarded).cpu
         name = "`lev`, untrained" if method == "untrained" else f"`{method}`"
         yield (
             name,
@@ -46,6 +48,7 @@ def backends(bench, novels, words):
             one.cpu,
             whole.cpu,
             round(whole.megabytes),
+            alone,
         )
 
 
@@ -75,11 +78,12 @@ def run(bench):
     )
     peer = timed(*bench.yardsticks, "symspell", "sv", novels)
     header = ["", "distinct words a second", "a short call, ms", "a page, s", "the novels, s", "MB"]
+    header.append("with `--period trained`, s")
     table(
         "Speed",
         header,
         [
-            ("`symspell`", rate, "", "", peer.cpu, round(peer.megabytes)),
+            ("`symspell`", rate, "", "", peer.cpu, round(peer.megabytes), ""),
             *backends(bench, novels, words),
         ],
     )

@@ -41,6 +41,15 @@ def test_words_split_and_join_with_offsets_into_the_original(german):
     assert [text[token.start : token.end] for token in tokens] == ["Zu", "ſammen", ",", "zuviel"]
 
 
+def test_a_learnt_sign_stays_where_it_is_part_of_a_word(german):
+    assert german.normalise("vnd & jhm &c.") == "und und ihm &c."
+
+
+def test_a_new_hyphen_is_not_doubled_at_the_end_of_a_line(backend):
+    model = backend("xx").fit([("wellbeloued", "well-beloved")])
+    assert model.normalise("well-\nbeloued wellbeloued") == "well-\nbeloved well-beloved"
+
+
 def test_an_exception_undoes_a_join(backend):
     normaliser = backend("gmh", exceptions={"sammen": "Samen"}).fit(SENTENCES)
     assert normaliser.normalise("zu ſammen") == "zu Samen"

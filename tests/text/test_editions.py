@@ -42,7 +42,7 @@ def test_words_are_paired_with_joins_and_without_punctuation():
 
 @pytest.mark.parametrize(
     ("old", "modern"),
-    [("poczem", "po czym"), ("int", "in 't"), ("l’amy", "l’ami"), ("th'yeere", "th' year")],
+    [("poczem", "po czym"), ("int", "in 't"), ("l’amy", "l’ami"), ("th'houre", "th' hour")],
 )
 def test_a_word_is_paired_with_all_of_its_form(old, modern):
     assert changes(*(f"one two three {word} four five six" for word in (old, modern))) == [
@@ -55,6 +55,13 @@ def test_prefaces_notes_and_rewordings_are_left_out():
     found = set(histnorm.align("To the Reader. " + OLD, "This edition has a preface. " + modern))
     assert found < set(histnorm.align(OLD, MODERN))
     assert ("sawe", "saw") in found
+
+
+@pytest.mark.parametrize(
+    ("old", "modern"), [("meate", "meat³"), ("meate", "meat1"), ("wist", "did")]
+)
+def test_a_footnotes_mark_or_another_short_word_is_no_spelling(old, modern):
+    assert not changes(*(f"one two three {word} four five six" for word in (old, modern)))
 
 
 def test_unlike_words_are_a_pair_only_if_the_edition_keeps_to_it():

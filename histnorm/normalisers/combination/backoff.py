@@ -41,18 +41,17 @@ class Backoff:
             learnt.memory, learnt.has_text, lexicon, self._code if lexicon else None
         )
 
-    def passages(self, batch: Batch, document: Variety) -> Passages:
+    def passages(self, batch: Batch) -> Passages:
         """Also gives the batch its `default_readings`, unless the trained model decides alone."""
         batch.default_readings, resemblance = None, self._resemblance
-        first = Kinship.MODERN if document.spelling is Spelling.MODERN else Kinship.ALIKE
         if not self.default:
-            labels = resemblance.label(batch, resemblance.words(batch)["is_old"], first)
-        elif first is Kinship.ALIKE and self._decides_alone(batch):
+            labels = resemblance.label(batch, resemblance.words(batch)["is_old"])
+        elif self._decides_alone(batch):
             labels = np.full(len(batch), Kinship.ALIKE)
         else:
             batch.default_readings = self.default.readings(batch)
             confidences = np.array([reading[0].confidence for reading in batch.default_readings])
-            labels = resemblance.label(batch, 1 - confidences, first)
+            labels = resemblance.label(batch, 1 - confidences)
         batch.unlike_words = int((batch.lettered & (labels != Kinship.ALIKE)).sum())
         is_foreign = labels == Kinship.FOREIGN
         varieties = {
@@ -83,7 +82,7 @@ class Backoff:
     def _decides_alone(self, batch: Batch) -> bool:
         if not self.combiner.decides_alone(self._resemblance.likeness(batch)):
             return False
-        labels = self._resemblance.label(batch, np.zeros(len(batch)), Kinship.ALIKE)
+        labels = self._resemblance.label(batch, np.zeros(len(batch)))
         return bool((labels == Kinship.ALIKE).all())
 
 

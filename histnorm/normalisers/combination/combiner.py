@@ -37,6 +37,8 @@ _HALF_TYPES, _HALF_WORDS = 1500, 100
 _LEAST_OWN = 0.35
 # A model with this much weight in a text from its own collection decides alone, which is quicker.
 _ALONE = 0.66
+# Capitals are an editor's convention, so learnt ones need a passage this alike and well covered.
+_OWN_CASE = 0.4
 # How much more a wrong departure from the default costs than a missed one, after a few pairs.
 _CAUTION = 3.0
 
@@ -78,8 +80,8 @@ class Combiner:
         if not lists:
             return
         alike, need = _IS_ALIKE(likeness.affinity), _IS_NEEDED(features["default's doubt"][0])
-        weight = self._weight(likeness) * (_LEAST_OWN + (1 - _LEAST_OWN) * need)
-        own = weight + alike * (1 - self._training) * features["taught"]
+        for_all = self._own_weight(likeness) * (_LEAST_OWN + (1 - _LEAST_OWN) * need)
+        own = for_all + alike * (1 - self._training) * features["taught"]  # a few pairs' own words
         costs = own * features["trained cost"] + (1 - own) * _network().costs(features)
         probabilities = shares(lists, owners, costs)
         gains = self._gains(features, probabilities, own)
@@ -88,7 +90,8 @@ class Combiner:
         order = order[features["other"][order] == 0]
         ranked = list(zip(map(rivals.forms.__getitem__, order), probabilities[order].tolist()))
         edges = pairwise(owners[order].searchsorted(range(lists + 1)).tolist())
-        sides = (default, readings) if alike > 0.5 else (readings, default)
+        has_own_case = alike * _IS_COVERED(likeness.unseen) > _OWN_CASE
+        sides = (default, readings) if has_own_case else (readings, default)
         combined = [
             _cased(ranked[start:end], batch.words[token], *(side[token] for side in sides))
             for token, (start, end) in zip(rivals.firsts.tolist(), edges)
@@ -98,7 +101,7 @@ class Combiner:
 
     def decides_alone(self, likeness: Likeness) -> bool:
         """Whether the default would add nothing, in a text that is like the pairs throughout."""
-        return self._weight(likeness) * _IS_COVERED(likeness.unseen) >= _ALONE
+        return self._own_weight(likeness) * _IS_COVERED(likeness.unseen) >= _ALONE
 
     def observe(
         self, batch: Batch, default: Sequence[Reading], trained: Sequence[Reading]
@@ -130,7 +133,8 @@ class Combiner:
         may_win = features["default's choice"] + features["trained choice"] + features["unchanged"]
         return np.where(may_win, probabilities - cautions * (1 - probabilities), -np.inf)
 
-    def _weight(self, likeness: Likeness) -> float:
+    def _own_weight(self, likeness: Likeness) -> float:
+        """The most that `own` can be in this passage, for a word that was not taught."""
         is_long = likeness.words / (likeness.words + _HALF_WORDS)
         return self._calibrated * self._training * _IS_ALIKE(likeness.affinity) * is_long
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import IntEnum
+from itertools import compress
 from math import log
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 
 from histnorm.languages.detection import CODES, language_labels
 from histnorm.normalisers.sources.memory import MODERN_SHARE, Memory
-from histnorm.strings.lexicon import Lexicon
+from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.segmentation import segment, stretches
+from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch
@@ -23,6 +25,8 @@ WORD = np.dtype(
         ("is_seen", np.float32),  # in training
         ("is_old", np.float32),  # training mostly respelt it
         ("old_rate", np.float32),  # how often training had an old spelling for its modern form
+        ("is_obsolete", np.float32),  # an old spelling that is no word today, unlike `bee`
+        ("obsolete_rate", np.float32),
         ("is_unexpected", np.float32),  # a modern form that training had only in old spellings
         ("affinity", np.float32),
     ]
@@ -39,6 +43,8 @@ _TOLERANCE, _NEED, _UNEXPECTED = 0.48, 2.0, 6.0
 # A short text repeats its own words, which makes all others look unlike it. So affinities are
 # shrunk towards 0, by half where training had so many distinct words.
 _FEW_TYPES = 300
+# A text that as a whole lacks so many of the obsolete spellings expected is taken to begin modern.
+_LEAST_MISSING = 4.0
 # A passage that seems to be in another language is not, if training has this share of its words.
 _NATIVE_SHARE = 0.5
 # A passage's mean affinity is shrunk towards 0 with the weight of so many words, and this is added
@@ -91,6 +97,9 @@ class Resemblance:
         is_recognised = (counts > 1) | np.fromiter(map(str.__eq__, self._usual, forms), bool)
         others = np.array([self.form_counts[form] - 1 for form in forms]) * is_recognised
         self._own_affinity = counts @ self._affinities(forms, others) / self.tokens
+        self._obsolete, self._obsolete_counts = self._obsolete_spellings(), Counter[str]()
+        for word in self._obsolete:
+            self._obsolete_counts[self._usual[word]] += self._counts[word]
         self._rows = Memo(self._describe)
 
     def words(self, batch: Batch) -> NDArray[Any]:
@@ -109,15 +118,14 @@ class Resemblance:
             log_ratio(sums["is_unexpected"], seen),
         )
 
-    def label(self, batch: Batch, needs: Floats, first: Kinship) -> Ints:
-        """Each token's `Kinship`. `needs` is the chance that it is wrong without the training.
-
-        The text is expected to begin as `first`.
-        """
+    def label(self, batch: Batch, needs: Floats) -> Ints:
+        """Each token's `Kinship`. `needs` is the chance that it is wrong without the training."""
         words, costs = self.words(batch), np.full((len(batch), len(Kinship)), np.inf)
-        costs[:, Kinship.ALIKE] = 0
+        costs[:, Kinship.ALIKE], first = 0, Kinship.ALIKE
         if self._has_text:
-            costs[:, Kinship.MODERN] = words["is_old"] / MODERN_SHARE - words["old_rate"]
+            costs[:, Kinship.MODERN] = words["is_obsolete"] / MODERN_SHARE - words["obsolete_rate"]
+            if costs[:, Kinship.MODERN].sum() < -_LEAST_MISSING:
+                first = Kinship.MODERN
         if self._has_text and self._code:
             tolerance = _TOLERANCE * words["is_word"] - _UNEXPECTED * words["is_unexpected"]
             costs[:, Kinship.UNLIKE] = words["affinity"] + tolerance + _NEED * needs
@@ -143,11 +151,20 @@ class Resemblance:
         rows["is_seen"] = list(map(self._usual.__contains__, words))
         rows["is_old"] = list(map(str.__ne__, words, forms))
         rows["old_rate"] = (totals - kept) / (totals + 1)
+        rows["is_obsolete"] = list(map(self._obsolete.__contains__, words))
+        rows["obsolete_rate"] = [self._obsolete_counts[form] for form in forms] / (totals + 1)
         rows["is_unexpected"] = (totals > 0) & (rows["is_seen"] == 0)
         weights = rows["is_word"] * self._has_text * self.types / (self.types + _FEW_TYPES)
         rows["affinity"] = weights * (self._affinities(forms, totals) - self._own_affinity)
         packed: list[bytes] = rows.view(f"V{WORD.itemsize}").tolist()
         return packed
+
+    def _obsolete_spellings(self) -> set[str]:
+        old = [word for word, form in self._usual.items() if word != form]
+        if not self._lexicon:
+            return set(old)
+        listings = self._lexicon.look_up(Sequences.of(old))[1]
+        return set(compress(old, listings & Listing.COMMON.value == 0))
 
     def _affinities(self, forms: list[str], counts: Ints) -> Floats:
         if not (self._lexicon and forms):

@@ -15,7 +15,7 @@ from histnorm.text.pairs import Pairs
 
 # Words that are less alike are different words, unless the edition has that pair so many times,
 # and for most of the old word's occurrences, as it may have `ye → the`.
-_LEAST_LIKENESS, _LEAST_REPEATS = 0.5, 3
+_LEAST_LIKENESS, _LEAST_REPEATS = 0.55, 3
 # Links in a row that show the editions to have the same passage. Fewer can be chance.
 _LEAST_RUN = 3
 
@@ -35,17 +35,15 @@ class Edition:
         """An elision stays on its word, as in `l’ami`."""
         edition = cls()
         for batch in batches:
-            words, gaps, openers, after = batch.words, batch.gaps, batch.openers.tolist(), 0
+            after, openers = 0, batch.openers.tolist()
             for index in np.flatnonzero(batch.where(_is_word)).tolist():
-                is_elided = gaps and index and words[index - 1].endswith(("'", "’"))
-                touches = is_elided and gaps and not gaps[index]
-                if touches and index == after:
-                    edition.words[-1] += words[index]
-                else:
-                    mark = words[index - 1] if is_elided and index > after else ""
-                    edition.words.append(words[index].strip())
+                space = _space_before(batch, index)
+                if space:
+                    edition.words.append(batch.words[index].strip())
                     edition.opens.append(any(openers[after : index + 1]))
-                    edition.spaces.append(f" {mark}" if touches else f"{mark} ")
+                    edition.spaces.append(space)
+                else:
+                    edition.words[-1] += batch.words[index]
                 after = index + 1
         return edition
 
@@ -88,6 +86,16 @@ def _is_word(token: str) -> bool:
     return token in SIGNS or any(map(str.isalnum, token))
 
 
+def _space_before(batch: Batch, index: int) -> str:
+    """A space, with any apostrophe that stands beside it. After an elided word there is none."""
+    before = batch.words[index - 1] if index else ""
+    if not (batch.gaps and before.endswith(("'", "’"))):
+        return " "
+    if _is_word(before):
+        return " " if batch.gaps[index] else ""
+    return f"{before} " if batch.gaps[index] else f" {before}"
+
+
 def _are_respellings(olds: list[str], news: list[str], likenesses: Floats) -> Flags:
     are_alike, totals = likenesses >= _LEAST_LIKENESS, Counter[str]()
     for word, count in Counter(olds).items():
@@ -97,15 +105,22 @@ def _are_respellings(olds: list[str], news: list[str], likenesses: Floats) -> Fl
     are_alike[~are_alike] = [
         counts[pair] >= max(_LEAST_REPEATS, totals[pair[0]] / 2) for pair in others
     ]
+    numbered = [at for at, new in enumerate(news) if not (new + olds[at]).isalpha()]
+    are_alike[[at for at in numbered if _digits(olds[at]) != _digits(news[at])]] = False
     return are_alike
+
+
+def _digits(word: str) -> str:
+    """A word that has others than its partner has a footnote's mark on it."""
+    return "".join(filter(str.isdigit, word))
 
 
 def _in_sure_runs(is_good: Flags, is_exact: Flags, has_gap: Flags) -> Flags:
     """The good links in long enough runs. `has_gap` is true before each link, or after the last,
     where either edition has words that are in no link.
 
-    A run ends with an exact link, or with the texts. Beside a gap, any other word may be half of
-    its modern form, or belong to the gap.
+    A run ends with a link whose skeletons are equal, or with the texts. Beside a gap, any other
+    word may be half of its modern form, or belong to the gap.
     """
     runs, places = (has_gap[:-1] | ~is_good).cumsum(), np.arange(len(is_good))
     at_edge = ((places == 0) & ~has_gap[0]) | ((places == len(places) - 1) & ~has_gap[-1])

@@ -18,7 +18,7 @@ _SHAPES = np.array([(1, 1), (1, 2), (2, 1), (1, 3), (3, 1)])
 # A link scores from −1 to 1, and a gap of any length costs this. Lower links more chance words.
 _GAP = 1.1
 # The likeness of a word to a sign that stands for one, such as `&`.
-_SIGN_LIKENESS = 0.5
+_SIGN_LIKENESS = 0.6
 SIGNS = frozenset("&⁊ꝫ")
 _SIGN = ord("&")
 
@@ -117,18 +117,19 @@ def _likeness(words: _Skeletons, old: int, a: int, new: int, b: int, scratch: In
 
     A split or a join must be a closer fit than it is without its first or its last word.
     """
-    if a == b and words.types[old] == words.types[new]:
+    is_single = a == b
+    if is_single and words.types[old] == words.types[new]:
         return 1.0
     length, new_length = _spell(words, old, a, scratch[0]), _spell(words, new, b, scratch[1])
     longer = max(length, new_length)
-    if a == b and (scratch[0, 0] == _SIGN) != (scratch[1, 0] == _SIGN):
+    if is_single and (scratch[0, 0] == _SIGN) != (scratch[1, 0] == _SIGN):
         return _SIGN_LIKENESS
-    if a != b and 3 * abs(length - new_length) > longer:
+    if not is_single and 3 * abs(length - new_length) > longer:
         return -1.0
     distance = _distance(scratch, length, new_length)
-    if a != b and 2 * distance > longer:
+    if not is_single and 2 * distance > longer:
         return -1.0
-    for first in range(2 * (a != b)):
+    for first in range(0 if is_single else 2):
         length = _spell(words, old + first * (a > 1), max(1, a - 1), scratch[0])
         new_length = _spell(words, new + first * (b > 1), max(1, b - 1), scratch[1])
         if _distance(scratch, length, new_length) <= distance:

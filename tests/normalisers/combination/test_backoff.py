@@ -86,7 +86,7 @@ def test_the_run_says_when_the_model_backs_off(model, cli, write):
     outcome = "nothing was respelt" if model.method == "smt" else "the built-in default decided"
     unlike, alike = write("a.txt", BOOK * 8), write("b.txt", " ".join(ledger(500, 1).originals))
     said = cli("normalise", unlike, "--model", "model").stderr
-    assert f"100% of the words are in passages unlike the training text, where {outcome}" in said
+    assert "100% of the words are in passages unlike the training text" in said and outcome in said
     assert "unlike" not in cli("normalise", alike, "--model", "model").stderr
     said = cli("normalise", unlike, alike, "--model", "model", "-o", "out/").stderr
     assert f"{outcome}: 1 file" in said
@@ -113,6 +113,14 @@ def test_a_sheets_corrections_stop_at_another_language(backend):
     model = backend("en").fit(Pairs(corrections={"a": "he"}))
     found = model.normalise(BOOK * 4 + "\n" + FRENCH * 4)
     assert "unto he fair town" in found and found.endswith(FRENCH * 4)
+
+
+@BACKENDS
+def test_a_short_modern_text_keeps_the_words_that_look_old(backend):
+    old, modern = "wee haue a bee of loue vnto the doe", "we have a be of love unto the do"
+    model = backend("en").fit(list(zip(old.split(), modern.split())) * 20)
+    text = "We have seen a bee, and we love the doe. We have come to love them, and we have time."
+    assert model.normalise(text) == text
 
 
 def test_a_used_model_can_be_sent_to_another_process(model):
