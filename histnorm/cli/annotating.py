@@ -40,7 +40,12 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
     ),
     click.option("--from", "read_as", type=click.Choice(formats.INPUTS), help="Input format."),
     click.option("--to", "write_as", type=click.Choice(formats.OUTPUTS), help="Output format."),
-    click.option("--skip", multiple=True, metavar="ELEMENT", help="TEI: also leave these alone."),
+    click.option(
+        "--skip",
+        multiple=True,
+        metavar="ELEMENT",
+        help="TEI: leave these alone, as in note[type=ed].",
+    ),
     click.option("--choice", is_flag=True, help="TEI: write <choice> instead of <w norm>."),
     click.option("-o", "--output", metavar="PATH", help="The file or folder to write."),
     click.option("--include", multiple=True, metavar="GLOB", help="In folders, only these files."),

@@ -11,6 +11,9 @@ from histnorm.support.files import Source
 from histnorm.text.tokeniser import HYPHENS
 
 _CATCHWORD = re.compile(r"catch|[ck]ustod|r[eé]clame", re.IGNORECASE)
+_MARGINS = ("TopMargin", "LeftMargin", "RightMargin", "BottomMargin")
+# The labels of zones beside the main text, in SegmOnto's vocabulary and in that of PAGE.
+_ASIDE = re.compile(r"margin|note|running|header|footer|number|quire|signat|caption", re.IGNORECASE)
 # An unlabelled catchword begins at least this far across the text, alone on the last line.
 _CATCHWORD_INDENT = 0.7
 
@@ -20,13 +23,17 @@ class ALTOSegment(OCRSegment):
     format = "alto"
 
     def blocks(self, markup: Markup) -> Iterator[Block]:
-        tags = markup.select(lambda tag: _CATCHWORD.search(tag.attributes.get("LABEL", "")))
-        labelled = {markup.get(tag, "ID") for tag in tags}
+        tags = markup.select(lambda tag: "LABEL" in tag.attributes)
+        labels = {markup.get(tag, "ID"): markup.get(tag, "LABEL") for tag in tags}
+        in_margin = markup.inside(markup.named(*_MARGINS))
         references = (markup.get(element, "REF") for element in markup.named("ElementRef"))
         ranks = {name: rank for rank, name in enumerate(" ".join(references).split())}
 
+        def label(element: int) -> str:
+            return " ".join(labels.get(name, "") for name in markup.get(element, "TAGREFS").split())
+
         def unlabelled(elements: list[int]) -> list[int]:
-            return [at for at in elements if labelled.isdisjoint(markup.get(at, "TAGREFS").split())]
+            return [at for at in elements if not _CATCHWORD.search(label(at))]
 
         for page in markup.named("Page").tolist():
             name = markup.get(page, "PRINTED_IMG_NR") or markup.get(page, "PHYSICAL_IMG_NR")
@@ -35,7 +42,9 @@ class ALTOSegment(OCRSegment):
             catchword = _catchword(markup, blocks)
             for block in unlabelled(blocks):
                 lines = unlabelled(markup.children(block, "TextLine"))
-                yield Block(name, "", [_units(markup, at) for at in lines if at != catchword])
+                is_aside = in_margin[block] or _ASIDE.search(label(block))
+                kind = (label(block) or "margin") if is_aside else "main"
+                yield Block(name, kind, [_units(markup, at) for at in lines if at != catchword])
 
     def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
         pieces = markup.pieces.copy()
@@ -59,16 +68,25 @@ def segments(source: Source, options: Options) -> Iterator[Segment]:
 
 def _units(markup: Markup, line: int) -> list[TextUnit]:
     strings = markup.children(line, "String")
-    units = [
-        TextUnit(markup.get(at, "CONTENT"), at, markup.get(at, "ID") or markup.get(line, "ID"))
-        for at in strings
-    ]
+    units = [_unit(markup, string, line) for string in strings]
     if units and not units[-1].text.endswith(tuple(HYPHENS)):
         if markup.get(strings[-1], "SUBS_TYPE") == "HypPart1":
             units.append(TextUnit("¬", line, takes_form=False))
         elif markup.children(line, "HYP"):
             units.append(TextUnit("-", line, takes_form=False))
     return units
+
+
+def _unit(markup: Markup, string: int, line: int) -> TextUnit:
+    given = markup[string].attributes
+    part = given.get("SUBS_TYPE")
+    return TextUnit(
+        given.get("CONTENT", ""),
+        string,
+        given.get("ID") or markup.get(line, "ID"),
+        whole=given.get("SUBS_CONTENT", "") if part == "HypPart1" else "",
+        continues=part == "HypPart2",
+    )
 
 
 def _catchword(markup: Markup, blocks: list[int]) -> int | None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from histnorm.formats.selectors import Selector
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
 
@@ -21,7 +22,7 @@ class Options:
 
     column: str = "upos"
     """The CoNLL-U column that tags go to."""
-    skip: tuple[str, ...] = ()
+    skip: tuple[Selector, ...] = ()
     """More TEI elements to leave alone."""
     choice: bool = False
     """Write TEI's `<choice>` instead of `<w norm>`."""

@@ -72,6 +72,15 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
+def with_more_in(tag: str, attribute: str, text: str) -> str:
+    """A start tag with `text` at the end of an attribute, which is added if it is not there."""
+    for found in _ATTRIBUTE.finditer(tag):
+        if found[1] == attribute:
+            end, space = found.end() - 1, " " * (len(found[2]) > len('""'))
+            return tag[:end] + space + escape(text).replace("'", "&apos;") + tag[end:]
+    return f'{tag[:-1]} {attribute}="{escape(text)}">'
+
+
 def tighten(batch: Batch, source_gaps: list[str], mark: str) -> None:
     """Remove the spaces before closing and after opening punctuation that are only layout.
 

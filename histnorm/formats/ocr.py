@@ -1,12 +1,15 @@
 """What PAGE and ALTO have in common: blocks of lines of strings, read as running text."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from operator import ne
 from typing import NamedTuple
 
+import Levenshtein
 import numpy as np
 
 from histnorm.formats.base import Segment
@@ -29,11 +32,16 @@ class TextUnit(NamedTuple):
     id: str = ""
     takes_form: bool = True
     """False for a hyphen that the markup only implies. Its element is the line."""
+    whole: str = ""
+    """For the first part of a divided word, the whole word, if the file states it."""
+    continues: bool = False
+    """Whether the file says that this is a later part of a divided word."""
 
 
 class Block(NamedTuple):
     page: str
     kind: str
+    """Main text, a marginal note and so on. A divided word goes on in a block of its own kind."""
     lines: list[list[TextUnit]]
 
 
@@ -58,6 +66,7 @@ class OCRSegment(Segment):
         self._unit_starts, self._unit_ends = bounds[1::2], bounds[2::2]
         passage = Passage(self._flow, tokeniser)
         self._starts, self._ends = passage.edges()
+        self._follow_stated_divisions(passage.batch, tokeniser)
         return _laid_out(passage)
 
     def patch(self, batch: Batch) -> str:
@@ -84,22 +93,35 @@ class OCRSegment(Segment):
 
     def _gather(self) -> list[str]:
         """Each unit's text with the space before it."""
-        pieces, previous, number = list[str](), None, 0
-        for block in filter(_has_text, map(_tidied, self.blocks(self._markup))):
+        pieces, previous, numbers = list[str](), None, Counter[str]()
+        for block in _rejoined(filter(_has_text, map(_tidied, self.blocks(self._markup)))):
             space = _between(previous, block) if previous else ""
-            number = number if previous and previous.page == block.page else 0
             for line in block.lines:
-                number += 1
+                numbers[block.page] += 1
                 for unit in line:
                     if unit is line[-1] and len(line) > 1 and unit.text in HYPHENS:
                         space = ""
                     pieces += space, unit.text
                     self._units.append(unit)
-                    self._lines.append((block.page, number))
+                    self._lines.append((block.page, numbers[block.page]))
                     space = _BETWEEN_UNITS
                 space = "\n"
             previous = block
         return pieces
+
+    def _follow_stated_divisions(self, batch: Batch, tokeniser: Tokeniser) -> None:
+        """Read a divided word as the file states it, and leave a half that has no other alone."""
+        for number, unit in enumerate(self._units):
+            if unit.whole:
+                end = self._unit_ends[number]
+                index = int(self._starts.searchsorted(end)) - 1
+                if self._ends[index] > end and (stated := tokeniser.split(unit.whole)[1::2]):
+                    distance = partial(Levenshtein.distance, batch.words[index])
+                    batch.words[index] = min(stated, key=distance)
+            if unit.continues:
+                index = int(self._ends.searchsorted(self._unit_starts[number], "right"))
+                if self._starts[index] == self._unit_starts[number]:
+                    batch.given[index] = batch.words[index]
 
     def _unit_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self._unit_starts, positions, "right") - 1
@@ -133,13 +155,32 @@ def _has_text(block: Block) -> bool:
     return bool(block.lines)
 
 
+def _rejoined(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with those that stand between the halves of a word moved after it."""
+    listed, waiting = list(blocks), defaultdict[str, deque[Block]](deque)
+    for block in listed:
+        waiting[block.kind].append(block)
+    for block in listed:
+        if (queue := waiting[block.kind]) and queue[0] is block:
+            yield (last := queue.popleft())
+            while queue and _runs_on(last, queue[0]):
+                yield (last := queue.popleft())
+
+
+def _runs_on(previous: Block, block: Block) -> bool:
+    """Whether the last word of one block is divided, and ends in the other."""
+    last, first = previous.lines[-1][-1], block.lines[0][0]
+    continues = first.continues or first.text[0].islower()
+    return continues and last.text[-1] in HYPHENS and previous.kind == block.kind
+
+
 def _between(previous: Block, block: Block) -> str:
     """The space between two blocks. After a drop capital or a hyphen, a word continues."""
     last, continues = previous.lines[-1][-1].text, block.lines[0][0].text[0].islower()
     is_initial = sum(map(len, previous.lines)) == len(last) == 1 and last.isupper()
     if previous.kind == "drop-capital" or (is_initial and continues):
         return ""
-    return "\n" if continues and last[-1] in HYPHENS and previous.kind == block.kind else "\n\n"
+    return "\n" if _runs_on(previous, block) else "\n\n"
 
 
 def _laid_out(passage: Passage) -> Batch:
@@ -147,7 +188,7 @@ def _laid_out(passage: Passage) -> Batch:
     words, spaces = passage.batch.words, passage.batch.gaps or []
     gaps = [" " if space == _BETWEEN_UNITS else space for space in spaces]
     gaps[-1] = "\n" * bool(words)
-    batch = Batch(words, passage.batch.breaks, gaps)
+    batch = Batch(words, passage.batch.breaks, gaps, given=passage.batch.given)
     tighten(batch, spaces, _BETWEEN_UNITS)
     for index in passage.divided:
         following = next(at for at in count(index + 1) if gaps[at])

@@ -1,22 +1,25 @@
-"""PAGE. A word's or a line's modern form is a further `TextEquiv`."""
+"""PAGE. A word's or a line's modern form is an entry in its attribute `custom`.
 
-import logging
+A further `TextEquiv` would be taken for the transcription, or for more of it, by other programs.
+"""
+
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
-from histnorm.formats.markup import Markup, escape, read_xml
+from histnorm.formats.markup import Markup, read_xml, with_more_in
 from histnorm.formats.ocr import LABEL, Block, OCRSegment, TextUnit
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
-
-log = logging.getLogger(__name__)
 
 _REGIONS = ("TextRegion", "TableCell")
 # Transkribus keeps a region's type and a line's rank in the attribute `custom`.
 _CUSTOM_TYPE = re.compile(r"structure\s*\{[^}]*?type:\s*([^;}]+)")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:\s*(\d+)")
+_CUSTOM_FORM = re.compile(rf"\b{LABEL}\s*\{{")
+_CUSTOM_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in "\\:;{}"}
+_X = re.compile(r"(\d{1,9}),")
 
 
 @dataclass
@@ -32,32 +35,20 @@ class PAGESegment(OCRSegment):
                 yield Block(page, kind, _lines(markup, region))
 
     def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
-        pieces = markup.pieces.copy()
-        for element, form in forms.items():
-            texts, p = markup.children(element, "TextEquiv"), markup[element].prefix
-            if not any(markup.get(text, "comments") == LABEL for text in texts):
-                index = max(_index(markup, text) for text in texts) + 1
-                pieces[markup.closers[texts[-1]]] += (
-                    f'<{p}TextEquiv index="{index}" comments="{LABEL}">'
-                    f"<{p}Unicode>{escape(form)}</{p}Unicode></{p}TextEquiv>"
-                )
-        if pieces != markup.pieces:
-            pieces[markup.root] = self._with_several_texts(markup)
-        return pieces
-
-    def _with_several_texts(self, markup: Markup) -> str:
-        """The root's start tag, naming a schema that allows an element more than one text."""
-        tag = markup.pieces[markup.root]
-        namespace = markup.get(markup.root, f"xmlns:{markup[markup.root].prefix}".rstrip(":"))
-        if re.search(r"/20(09|10)-", namespace):
+        root = markup[markup.root]
+        if forms and re.search(
+            r"/20(09|10)-", root.attributes.get(f"xmlns:{root.prefix}".rstrip(":"), "")
+        ):
             raise HistnormError(
-                f"{self.file}: PAGE from before 2013 has no place for a second text; "
+                f"{self.file}: PAGE from before 2013 has no place for a modern form; "
                 "convert the file, or use --to"
             )
-        if "/2013-07-15" not in namespace:
-            return tag
-        log.info("%s: written as PAGE 2019, as PAGE 2013 has no place for a second text", self.file)
-        return tag.replace("pagecontent/2013-07-15", "pagecontent/2019-07-15")
+        pieces = markup.pieces.copy()
+        for element, form in forms.items():
+            if not _has_form(markup, element):
+                entry = f"{LABEL} {{form:{form.translate(_CUSTOM_ESCAPES)};}}"
+                pieces[element] = with_more_in(pieces[element], "custom", entry)
+        return pieces
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
@@ -89,13 +80,33 @@ def _in_reading_order(markup: Markup) -> list[int]:
 
 def _lines(markup: Markup, region: int) -> list[list[TextUnit]]:
     """The finest level that has text: words, or else lines, or else the region itself."""
-    lines = [
-        _units(markup, markup.children(line, "Word")) or _units(markup, [line])
-        for line in _by_index(markup, markup.children(region, "TextLine"))
-    ]
+    lines = [_line(markup, at) for at in _by_index(markup, markup.children(region, "TextLine"))]
     if any(lines) or markup.children(region, *_REGIONS):
         return lines
     return [_units(markup, [region])]
+
+
+def _line(markup: Markup, line: int) -> list[TextUnit]:
+    """A line's words, if they agree with its text. People correct the line and not its words."""
+    words, whole = _units(markup, markup.children(line, "Word")), _units(markup, [line])
+    if not whole or _letters(words) == _letters(whole):
+        return words
+    words.sort(key=lambda word: _left_edge(markup, word.element))
+    return words if _letters(words) == _letters(whole) else whole
+
+
+def _letters(units: list[TextUnit]) -> str:
+    return "".join(part for unit in units for part in unit.text.split())
+
+
+def _left_edge(markup: Markup, element: int) -> int:
+    points = " ".join(markup.get(at, "points") for at in markup.children(element, "Coords"))
+    return min(map(int, _X.findall(points)), default=0)
+
+
+def _has_form(markup: Markup, element: int) -> bool:
+    labels = (markup.get(text, "comments") for text in markup.children(element, "TextEquiv"))
+    return bool(_CUSTOM_FORM.search(markup.get(element, "custom"))) or LABEL in labels
 
 
 def _units(markup: Markup, elements: list[int]) -> list[TextUnit]:

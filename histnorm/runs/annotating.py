@@ -12,6 +12,7 @@ from typing import Any, Literal, cast
 from histnorm import formats
 from histnorm.formats import sheet
 from histnorm.formats.base import Options
+from histnorm.formats.selectors import selectors
 from histnorm.models import registry
 from histnorm.normalisers.base import Normaliser
 from histnorm.pipelines.defaults import choose_normaliser
@@ -156,7 +157,7 @@ def _pipeline(
 
 def _options(pipeline: Pipeline, lang: str | None, skip: Iterable[str], choice: bool) -> Options:
     column = pipeline.tagger and pipeline.tagger.column
-    elements = tuple(name for names in checks.strings("skip", skip) for name in names.split(","))
+    elements = selectors(checks.strings("skip", skip))
     return Options(column or "upos", elements, choice, None if "," in (lang or "") else lang)
 
 

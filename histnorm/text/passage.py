@@ -9,7 +9,7 @@ import numpy as np
 
 from histnorm.support.arrays import Ints
 from histnorm.text.batch import Batch
-from histnorm.text.tokeniser import DIVISION, Tokeniser
+from histnorm.text.tokeniser import DIVISION, HYPHENS, Tokeniser
 
 # Characters in a segment. Longer ones repeat less work for each distinct word, but use more memory.
 SEGMENT_SIZE = 1 << 18
@@ -17,8 +17,9 @@ SEGMENT_SIZE = 1 << 18
 LONGEST_TOKEN = 1 << 22
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\r[ \t]*\r")
+_LINE_END = re.compile(r"[\n\r\f]")
 _CUTS = (
-    _BLANK_LINE,
+    re.compile(rf"(?<![{HYPHENS}\s])[ \t]*+\r?(?:{_BLANK_LINE.pattern})"),
     re.compile(r"[.!?]\r?\n"),
     re.compile(r"[.!?] "),
     re.compile(r"[\w,;]\s(?=\S)"),
@@ -59,7 +60,7 @@ class Passage:
         self.divided: list[int] = []
         """The tokens that have a line break inside."""
         if DIVISION.search(text):
-            self.divided = [i for i, word in enumerate(words) if "\n" in word or "\r" in word]
+            self.divided = list(compress(count(), map(_LINE_END.search, words)))
             for index in self.divided:
                 words[index] = undivided(words[index])
         blank = set(filter(_BLANK_LINE.search, set(gaps)))

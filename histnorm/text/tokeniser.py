@@ -13,7 +13,11 @@ _LETTER = r"[\w\p{Co}\p{No}\u00ad\u200c\u200d--_]"
 _BRACKETED = rf"(?:\[{_LETTER}{{1,12}}\]|⟨{_LETTER}{{1,12}}⟩)"
 
 # A hyphen that ends a line divides a word, unless it is shared, as in "sjö-⏎och landvägen".
-_NEWLINE = r"[ \t]*+(?:\r\n|[\r\n])[ \t]*+"
+# The line may be a page's last, and old prints open each line of a quotation with its mark.
+_NEWLINE = (
+    r"(?:[ \t\r\n]*+\f\s*+|[ \t]*+(?:\r\n|[\r\n])[ \t]*+)"
+    r"(?:[»«„“”\"][ \u00a0\u202f]*+(?=\p{Ll}))?+"
+)
 _CONJUNCTION = r"(?:och|eller|und|vnd|oder|and|or|og|et|ou)\s"
 _DIVISION = rf"(?:[-‐⸗=]{_NEWLINE}(?!{_CONJUNCTION})|[¬\u00ad]{_NEWLINE})"
 
@@ -30,7 +34,7 @@ _DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
 # Most tokens are of this kind. Trying it first changes nothing but the speed.
 _PLAIN = r"[A-Za-zÀ-ÖØ-öø-ÿ]++(?=[ ,\n])|,"
 
-DIVISION = regex.compile(rf"[{HYPHENS}]{_NEWLINE}")
+DIVISION = regex.compile(_DIVISION)
 """The mark and the line break inside a token that was divided at the end of a line."""
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from histnorm import Candidate, HistnormError, Normaliser, Pipeline, Tagger, formats
 from histnorm.formats.base import Options
+from histnorm.formats.selectors import selectors
 from histnorm.runs.job import Job, Part
 from histnorm.support.files import Source
 from histnorm.text.folding import fold
@@ -45,11 +46,11 @@ def convert(tmp_path_factory):
     """Normalise, or also `tag`, a file with this content."""
     folder = tmp_path_factory.mktemp("formats")
 
-    def convert(content, name="in.xml", to=None, tag=False, normalise=True, **options):
+    def convert(content, name="in.xml", to=None, tag=False, normalise=True, skip=(), **options):
         path = folder / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         pipeline = Pipeline(Respeller() if normalise else None, ShapeTagger() if tag else None)
-        job = Job(pipeline, None, to, Options(**options))
+        job = Job(pipeline, None, to, Options(skip=selectors(skip), **options))
         source, pieces = Source(path), []
         for segment in formats.module(job.input_format(source)).segments(source, job.options):
             (outcome,) = job.annotate([Part(segment, pieces[0].variety if pieces else None)])

@@ -7,6 +7,7 @@ import pytest
 from histnorm import formats
 from histnorm.formats.base import Destination, Options
 from histnorm.formats.detection import input_format
+from histnorm.formats.selectors import selectors
 from histnorm.support.files import Source
 from histnorm.text import passage
 from histnorm.text.tokeniser import Tokeniser
@@ -98,7 +99,7 @@ def test_an_address_in_tei_is_a_position_in_the_file(write):
     shared = [found.pop(word) for word in "xygh"]
     assert shared == [str(entity), f"{entity}+2", str(data), f"{data}+2"]
     assert [text[int(address)] for address in found.values()] == [word[0] for word in found]
-    skipping = addressed(write("a.xml", text), skip=("stage", "note"))
+    skipping = addressed(write("a.xml", text), skip=selectors(["stage", "note"]))
     assert set(skipping) < set(addressed(write("a.xml", text)))
 
 

@@ -5,7 +5,6 @@ import pytest
 from histnorm import HistnormError
 
 ALTERNATIVE = '<ALTERNATIVE PURPOSE="normalised">{}</ALTERNATIVE>'
-ADDED = '<TextEquiv index="{}" comments="normalised"><Unicode>{}</Unicode></TextEquiv>'
 
 
 def alto(*blocks, tags=""):
@@ -42,7 +41,8 @@ def region(name, *lines, attributes=""):
 
 
 def forms(document):
-    return re.findall(r'"normalised">(?:<Unicode>)?([^<]*)', document)
+    found = re.findall(r'"normalised">([^<]*)|normalised \{form:([^;]*);\}', document)
+    return list(map("".join, found))
 
 
 def test_an_alternative_follows_the_shape_and_precedes_the_glyphs(convert):
@@ -94,11 +94,56 @@ def test_alto_catchwords_are_known_by_label_or_by_place(convert):
     assert forms(convert(alto(block(line("hvad", 0, 0), line("hvem", 50, 50))))) == ["vad", "vem"]
 
 
-def test_page_is_annotated_at_its_finest_level_after_the_transcription(convert):
-    texts = text("hvem", ' index="2"') + text("hvad", ' index="1"')
-    word = f"<Word><Coords/><Glyph>{text('h')}</Glyph>{texts}{{}}<TextStyle/></Word>"
-    content = f"<TextRegion><TextLine>{word}{text('hvad')}</TextLine>{text('hvad')}</TextRegion>"
-    assert convert(page(content.format(""))) == page(content.format(ADDED.format(3, "vad")))
+def test_alto_is_trusted_where_it_states_a_whole_word(convert):
+    def half(content, number, whole):
+        return f'<String CONTENT="{content}" SUBS_TYPE="HypPart{number}" SUBS_CONTENT="{whole}"/>'
+
+    for first, second, whole in ("Zuk", "ker", "Zucker"), ("(Nord", "Asien)", "(Nord-Asien)"):
+        halves = half(first, 1, whole), half(second, 2, whole)
+        for document in alto(block(*halves)), alto(*map(block, halves)):
+            assert convert(document, to="text").strip() == whole
+    assert forms(convert(alto(block(half("hvar", 2, "ehvar") + strings("hvad"))))) == ["vad"]
+
+
+def test_a_divided_word_goes_on_past_the_margin(convert):
+    first, note, second = "hvad skrif¬", "se hvem", "ver du"
+    tags = '<OtherTag ID="m" LABEL="MarginTextZone"/>'
+    margin = block(strings(note), attributes='TAGREFS="m"')
+    in_alto = alto(block(strings(first)), margin, block(strings(second)), tags=tags)
+    margin = region("b", note, attributes='type="marginalia"')
+    for document in in_alto, page(region("a", first) + margin + region("c", second)):
+        assert convert(document, to="text") == "vad skriver\ndu\n\nse vem\n"
+
+
+@pytest.mark.parametrize("year", [2013, 2019])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", ' custom="normalised {form:vad\\u003b;}"'),
+        (" custom='a {b:c;}'", " custom='a {b:c;} normalised {form:vad\\u003b;}'"),
+    ],
+)
+def test_page_keeps_one_transcription_and_its_version(convert, year, before, after):
+    def document(attributes):
+        texts = text("hvem", ' index="2"') + text("hvad;", ' index="1"')
+        word = f"<Word{attributes}><Coords/><Glyph>{text('h')}</Glyph>{texts}</Word>"
+        return page(f"<TextRegion><TextLine>{word}{text('hvad;')}</TextLine></TextRegion>", year)
+
+    assert convert(document(before)) == convert(document(after)) == document(after)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected", "annotated"),
+    [("hvad nu", "vad nu", "<Word"), ("hvem nu då", "vem nu då", "<TextLine")],
+)
+def test_a_line_overrules_words_that_are_stale_or_out_of_order(convert, line, expected, annotated):
+    words = "".join(
+        f'<Word><Coords points="{left},0 {left + 9},9"/>{text(word)}</Word>'
+        for word, left in [("nu", 100), ("hvad", 20)]
+    )
+    document = page(f"<TextRegion><TextLine>{words}{text(line)}</TextLine></TextRegion>")
+    assert convert(document, to="text").strip() == expected
+    assert re.findall(r"(<\w+) custom", convert(document)) == [annotated]
 
 
 def test_page_with_lines_but_no_words_gets_whole_lines(convert):
@@ -127,9 +172,7 @@ def test_page_is_read_in_reading_order_without_catchwords(convert):
     assert convert(page(order + "".join(regions)), to="text") == "Ett\n\nTvå\n\nTre\n"
 
 
-def test_page_2013_becomes_2019_since_it_allows_one_text_only(convert):
-    assert convert(page(region("a", "hvad"), 2013)) == convert(page(region("a", "hvad")))
-    assert convert(page(region("a", "nu"), 2013)) == page(region("a", "nu"), 2013)
+def test_page_2010_has_no_place_for_a_form(convert):
     with pytest.raises(HistnormError, match="before 2013"):
         convert(page(region("a", "hvad"), 2010))
 
@@ -154,7 +197,7 @@ def test_real_pages_round_trip_and_read_well(convert, corpora, name):
     assert "Menschen" in forms(once)
     assert convert(once) == once
     stripped = re.sub('><ALTERNATIVE PURPOSE="normalised">.*?</String>', "/>", once)
-    assert re.sub('<TextEquiv index="1" comments=.*?</TextEquiv>', "", stripped) == document
+    assert re.sub(r' custom="normalised [^"]*"| normalised \{[^}]*\}', "", stripped) == document
     read = convert(document, to="text")
     assert "\n\nAufklärung ist der Ausgang des Menschen\naus seiner" in read
     assert "(na" not in read

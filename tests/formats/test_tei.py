@@ -59,8 +59,8 @@ def without_additions(document):
         ("<expan><ex>hvad</ex></expan>", '<expan><w norm="vad"><ex>hvad</ex></w></expan>'),
         ("<hi>se hv</hi>ad", '<hi>se <w part="I" norm="vad">hv</w></hi><w part="F">ad</w>'),
         (
-            "<name>Qvist</name>s",
-            '<name><w part="I" norm="Kvists">Qvist</w></name><w part="F">s</w>',
+            "<term>Qvist</term>s",
+            '<term><w part="I" norm="Kvists">Qvist</w></term><w part="F">s</w>',
         ),
         ("<w lemma='x' >hvad</w>", "<w lemma='x'  norm=\"vad\">hvad</w>"),
         ("<w>hvad så</w>", '<w norm="vad så">hvad så</w>'),
@@ -147,9 +147,9 @@ def test_tagging_wraps_every_token_and_keeps_the_editors_tags(paragraph):
 
 
 def test_skip_keeps_phrases_and_leaves_out_blocks(convert):
-    document = tei("<sp><p>hvad <name>Qvist</name></p><stage>hviskar</stage><p>nu</p></sp>")
-    assert convert(document, skip=("name", "stage")).count("<w ") == 1
-    assert convert(document, skip=("name", "stage"), to="text") == "vad Qvist\nnu\n"
+    document = tei("<sp><p>hvad <term>Qvist</term></p><stage>hviskar</stage><p>nu</p></sp>")
+    assert convert(document, skip=("term", "stage")).count("<w ") == 1
+    assert convert(document, skip=("term", "stage"), to="text") == "vad Qvist\nnu\n"
 
 
 @pytest.mark.parametrize(

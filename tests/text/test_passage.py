@@ -42,6 +42,9 @@ def test_text_without_spaces_still_streams_but_a_row_is_never_cut():
         ("Nord⸗\nAmerika", "Nord⸗Amerika"),
         ("1800-\ntalet", "1800-talet"),
         ("hus¬\net ", "huset"),
+        ("fai-\n» soit", "faisoit"),
+        ("fai-\n\n\fsoit", "faisoit"),
+        ("fai-\fsoit", "faisoit"),
     ],
 )
 def test_a_divided_word_is_read_whole_and_written_divided(text, word):

@@ -1,6 +1,6 @@
 """What TEI's elements mean to a reader of the text."""
 
-PARAGRAPH, ROW, LINE = "\f", "\v", "\u2028"
+PARAGRAPH, ROW, LINE = "\u2029", "\v", "\u2028"
 """These stand for tags in the text. Each ends a line, and the first two also end a sentence."""
 
 
@@ -28,6 +28,9 @@ SYMBOLS = (
 )
 """The space that an element's tags stand for. All other tags may stand inside a word."""
 
+LAYOUT = _names("pb cb line zone surface")
+"""A word that ends in a hyphen goes on past the tags of these elements."""
+
 HIDDEN = _names(
     "teiHeader standOff facsimile fw am del surplus metamark desc figDesc gap formula egXML "
     "binaryObject math svg index certainty respons precision interp interpGrp span spanGrp "
@@ -39,11 +42,17 @@ HIDDEN = _names(
 KEPT = _names("foreign sic reg idno code ident gi att val tag email postCode postBox locus")
 """These elements are part of the text, but are never annotated."""
 
+NAMES = _names(
+    "name persName placeName orgName geogName objectName forename surname addName settlement "
+    "district region country"
+)
+"""The words in these elements get today's letter shapes only."""
+
 ASIDES = _names("note figure")
 """These elements are read after the paragraph that they interrupt."""
 
 ALTERNATIVES = _names("choice app subst")
-PREFERRED = ("corr", "expan", "lem", "add", "orig")
+PREFERRED = ("corr", "expan", "ex", "lem", "add", "orig")
 """Of an element's alternatives, these are read, the first before the others."""
 
 TOKENS = _names("w pc")
@@ -61,3 +70,6 @@ WITHIN_WORDS = (
     )
 )
 """A `w` can contain these."""
+
+WORD_PARTS = WITHIN_WORDS | _names("emph rdg lem")
+"""Two of these elements may be parts of one word. Any other two that touch hold different words."""

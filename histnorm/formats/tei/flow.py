@@ -9,6 +9,7 @@ import numpy as np
 from histnorm.formats.base import Options
 from histnorm.formats.markup import UNKNOWN, Markup, XMLTag, addresses
 from histnorm.formats.tei import elements
+from histnorm.formats.tei.apparatus import is_editorial_note, note_markers
 from histnorm.formats.tei.languages import in_other_languages
 from histnorm.support.arrays import Flags, Ints
 from histnorm.text.passage import boundaries, code_points
@@ -30,6 +31,8 @@ class Flow:
         self.markup = markup
         self.shown = markup.per_piece(_symbol)
         self.shown[::2] = markup.pieces[::2]
+        self._markers = note_markers(markup)
+        self._separate_words()
         self.hidden = self._hide(options)
         self.regularised = self._choose()
         """For each alternative that is read, the text of the `reg` beside it."""
@@ -96,10 +99,30 @@ class Flow:
         touched: Flags = np.searchsorted(positions, starts) < np.searchsorted(positions, ends)
         return touched
 
+    def in_names(self, starts: Ints) -> Flags:
+        """Which of these characters belong to a name. A note inside a name is no part of it."""
+        markup = self.markup
+        names, asides = markup.named(*elements.NAMES), markup.named(*elements.ASIDES)
+        inside = markup.inside(names)
+        inside &= ~markup.inside(asides[inside[asides]])
+        in_names: Flags = inside[self.pieces_at(starts)]
+        return in_names
+
+    def _separate_words(self) -> None:
+        """End the word at a note marker, and where two elements touch that hold whole words."""
+        markup = self.markup
+        is_whole = markup.per_piece(lambda tag: tag.name not in elements.WORD_PARTS, bool)
+        steps = markup.steps * (is_whole & (self.shown == ""))
+        touching = np.flatnonzero((steps[:-2] < 0) & (self.shown[1:-1] == "") & (steps[2:] > 0))
+        for pieces in touching, self._markers, markup.closers[self._markers]:
+            self.shown[pieces] = "\n"
+
     def _hide(self, options: Options) -> Flags:
-        skipped = set(options.skip) & elements.SYMBOLS.keys()
-        names = elements.HIDDEN | skipped
-        hidden = self.markup.inside(self.markup.select(lambda t: t.name in names or _is_hyphen(t)))
+        def is_hidden(tag: XMLTag) -> bool:
+            is_skipped_block = tag.name in elements.SYMBOLS and _is_skipped(tag, options)
+            return tag.name in elements.HIDDEN or is_skipped_block or _is_hyphen(tag)
+
+        hidden = self.markup.inside(self.markup.select(is_hidden))
         hidden[: self.markup.root] = hidden[self.markup.closers[self.markup.root] :] = True
         return hidden
 
@@ -123,21 +146,23 @@ class Flow:
 
     def _keep(self, options: Options) -> Flags:
         markup, root = self.markup, self.markup[self.markup.root]
-        names, namespace = elements.KEPT | set(options.skip), root.attributes.get("xmlns")
+        namespace = root.attributes.get("xmlns")
 
         def is_kept(tag: XMLTag) -> bool:
             own = tag.prefix == root.prefix and tag.attributes.get("xmlns", namespace) == namespace
-            return tag.name in names or not own
+            is_text = own and tag.name not in elements.KEPT and not is_editorial_note(tag)
+            return not is_text or _is_skipped(tag, options)
 
         kept = markup.select(is_kept)
         flags = markup.inside(kept[~np.isin(kept, list(self.regularised))])
+        flags |= markup.inside(self._markers)
         flags |= markup.inside(markup.named("abbr")) & ~markup.inside(markup.named("expan"))
         flags |= markup.per_piece(lambda tag: not _WORD_OR_CHARACTER.fullmatch(tag.text), bool)
         return flags | in_other_languages(markup, self._sizes(), options.lang)
 
     def _sizes(self) -> Ints:
         """How many characters other than spaces each piece shows."""
-        printing = np.flatnonzero(code_points(self.text) > ord(" "))
+        printing = np.flatnonzero(~np.strings.isspace(code_points(self.text).view("U1")))
         return np.diff(np.searchsorted(printing, self._edges))[self._ranks]
 
     def _reading_order(self) -> Ints:
@@ -151,7 +176,7 @@ class Flow:
         return np.argsort(keys, kind="stable")
 
     def _join_words(self) -> None:
-        """Close up words at `break="no"`, and let a page break after a hyphen end the line."""
+        """Close up words at `break="no"`, and let a word go on after a hyphen at a page's end."""
         done = 0
         for rank in np.sort(self._ranks[self.visible(self.markup.select(_joins))]).tolist():
             if rank >= done:
@@ -160,10 +185,13 @@ class Flow:
                     self._nearest_text(rank, 1, len(self.order) - 1),
                 )
                 self._close_up(before, done)
-        done = 0
-        for rank in np.sort(self._ranks[self.visible(self.markup.named("pb", "cb"))]).tolist():
-            before = self.shown[self.order[self._nearest_text(rank, -1, done)]]
-            if before.rstrip(_SPACES).endswith(tuple(HYPHENS)):
+        found = self.visible(self.markup.named(*elements.LAYOUT))
+        done, divides = 0, False
+        for rank in np.unique(self._ranks[[found, self.markup.closers[found]]]).tolist():
+            if (nearest := self._nearest_text(rank - 1, -1, done)) != done:
+                before = self.shown[self.order[nearest]]
+                divides = before.rstrip(_SPACES).endswith(tuple(HYPHENS))
+            if divides:
                 self.shown[self.order[rank]] = "\n"
             done = rank
 
@@ -197,6 +225,10 @@ def _symbol(tag: XMLTag) -> str:
 
 def _is_hyphen(tag: XMLTag) -> bool:
     return tag.name == "g" and tag.attributes.get("ref", "").endswith(("EOLhyphen", "EOLunhyphen"))
+
+
+def _is_skipped(tag: XMLTag, options: Options) -> bool:
+    return any(selector.matches(tag.name, tag.attributes) for selector in options.skip)
 
 
 def _joins(tag: XMLTag) -> bool:

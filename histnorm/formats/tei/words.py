@@ -12,7 +12,7 @@ from histnorm.formats.tei import elements
 from histnorm.formats.tei.flow import Flow
 from histnorm.text.batch import Batch
 from histnorm.text.passage import Passage, undivided
-from histnorm.text.tokeniser import PLACEHOLDER, Tokeniser
+from histnorm.text.tokeniser import DIVISION, PLACEHOLDER, Tokeniser
 
 _SPACE = re.compile(r"\s+")
 
@@ -57,6 +57,7 @@ class Words:
         self.left_alone = flow.left_alone(self.starts, self.ends)
         kept = {index: words[index] for index in np.flatnonzero(self.left_alone).tolist()}
         self.batch = Batch(words, self._breaks(spaces), _gaps(spaces), given=kept | self.edited)
+        self.batch.marked_names = flow.in_names(self.starts)
         tighten(self.batch, spaces, "\n")
         self._follow_joins(spaces)
 
@@ -110,16 +111,30 @@ def _marked(flow: Flow) -> list[Marked]:
         if not content.strip() or (tokens and start < tokens[-1].end):
             continue
         start, end = end - len(content.lstrip()), start + len(content.rstrip())
-        if (
-            markup.get(element, "part") in ("M", "F")
-            and tokens
-            and markup.get(tokens[-1].element, "part") == "I"
-            and not any(map(str.isalnum, text[tokens[-1].end : start]))
-        ):
+        if _divides_word(text, start) and markup.get(element, "force") != "strong":
+            continue
+        if tokens and _continues(flow, tokens[-1], element, start):
             tokens[-1] = tokens[-1]._replace(end=end, in_parts=True)
         else:
             tokens.append(Marked(element, start, end))
     return tokens
+
+
+def _divides_word(text: str, position: int) -> bool:
+    """Whether a hyphen stands here that divides a word between two lines."""
+    if not (division := DIVISION.match(text, position)):
+        return False
+    return text[position - 1].isalpha() and text[division.end() : division.end() + 1].isalpha()
+
+
+def _continues(flow: Flow, token: Marked, element: int, start: int) -> bool:
+    """Whether an element is a further part of the token before it."""
+    parts = flow.markup.get(token.element, "part"), flow.markup.get(element, "part")
+    if parts in (("I", "M"), ("I", "F")):
+        return not any(map(str.isalnum, flow.text[token.end : start]))
+    return _divides_word(flow.text, token.end) and bool(
+        DIVISION.fullmatch(flow.text, token.end, start)
+    )
 
 
 def _masked(text: str, marked: list[Marked]) -> str:

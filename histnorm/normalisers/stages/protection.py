@@ -26,6 +26,12 @@ def protect(
             readings[index] = prefer(kept, readings[index], _CONFIDENCE)
 
 
+def marked_names(own: LanguageFacts | None, batch: Batch, readings: list[Reading]) -> None:
+    """The stage that protects what the file itself marks as a name."""
+    if batch.marked_names is not None:
+        protect(batch, readings, batch.marked_names.nonzero()[0].tolist(), own)
+
+
 def reshaped(token: str, own: LanguageFacts | None) -> str:
     """The token in today's letter shapes."""
     if is_guarded(word := compose(token.strip())):
