@@ -28,6 +28,8 @@ class Options:
     """Write TEI's `<choice>` instead of `<w norm>`."""
     lang: str | None = None
     """The language to annotate in TEI that declares several. By default, the document's own."""
+    renewed: tuple[str, ...] = ()
+    """What the run makes anew, such as `norm` and `tag`. Earlier runs' guesses give way to it."""
 
 
 @dataclass

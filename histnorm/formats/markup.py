@@ -5,7 +5,7 @@ lxml checks the document, but does not write it: it would respell quotes, entiti
 
 import html.entities
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -72,13 +72,17 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def with_more_in(tag: str, attribute: str, text: str) -> str:
-    """A start tag with `text` at the end of an attribute, which is added if it is not there."""
+def addition(tag: str, attribute: str, text: str) -> tuple[int, str]:
+    """Where to insert what, so that a start tag has an attribute that ends in this text."""
     for found in _ATTRIBUTE.finditer(tag):
         if found[1] == attribute:
-            end, space = found.end() - 1, " " * (len(found[2]) > len('""'))
-            return tag[:end] + space + escape(text).replace("'", "&apos;") + tag[end:]
-    return f'{tag[:-1]} {attribute}="{escape(text)}">'
+            space = " " * (len(found[2]) > len('""'))
+            return found.end() - 1, space + escape(text).replace("'", "&apos;")
+    return len(tag) - 1, f' {attribute}="{escape(text)}"'
+
+
+def without_attributes(tag: str, names: Container[str]) -> str:
+    return _ATTRIBUTE.sub(lambda found: "" if found[1] in names else found[0], tag)
 
 
 def tighten(batch: Batch, source_gaps: list[str], mark: str) -> None:

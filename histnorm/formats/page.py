@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
-from histnorm.formats.markup import Markup, read_xml, with_more_in
+from histnorm.formats.markup import Markup, addition, read_xml
 from histnorm.formats.ocr import LABEL, Block, OCRSegment, TextUnit
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
@@ -47,7 +47,8 @@ class PAGESegment(OCRSegment):
         for element, form in forms.items():
             if not _has_form(markup, element):
                 entry = f"{LABEL} {{form:{form.translate(_CUSTOM_ESCAPES)};}}"
-                pieces[element] = with_more_in(pieces[element], "custom", entry)
+                at, added = addition(tag := pieces[element], "custom", entry)
+                pieces[element] = tag[:at] + added + tag[at:]
         return pieces
 
 

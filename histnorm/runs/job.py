@@ -58,6 +58,8 @@ class Job:
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
         self._lookahead = Lookahead()
+        stages = {"norm": self.pipeline.normaliser, "tag": self.pipeline.tagger}
+        self.options = replace(self.options, renewed=tuple(filter(stages.get, stages)))
         self._without_normaliser = replace(self.pipeline, normaliser=None)
 
     def input_format(self, source: Source) -> str:

@@ -29,7 +29,10 @@ def test_any_form_stays_text():
 def test_entities_are_read_but_written_as_they_were(convert):
     prologue = '<!DOCTYPE TEI SYSTEM "tei.dtd" [<!ENTITY oe "&#xF6;"><!ENTITY k "hvad så">]>'
     output = convert(tei("&oe;fver hv&auml;lf &k; hv&odd;", prologue))
-    expected = '<w norm="över">&oe;fver</w> <w norm="välf">hv&auml;lf</w> &k; hv&odd;'
+    mark = 'resp="#histnorm"'
+    expected = (
+        f'<w norm="över" {mark}>&oe;fver</w> <w norm="välf" {mark}>hv&auml;lf</w> &k; hv&odd;'
+    )
     assert output == tei(expected, prologue)
 
 
@@ -37,7 +40,7 @@ def test_entities_are_read_but_written_as_they_were(convert):
 def test_a_declared_encoding_is_read_and_utf8_is_written(convert, encoding):
     declaration = '<?xml version="1.0" encoding="{}"?>'
     output = convert(tei("öfver", declaration.format(encoding)).encode(encoding))
-    assert output == tei('<w norm="över">öfver</w>', declaration.format("UTF-8"))
+    assert output == tei('<w norm="över" resp="#histnorm">öfver</w>', declaration.format("UTF-8"))
 
 
 @pytest.mark.parametrize(

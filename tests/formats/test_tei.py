@@ -34,14 +34,22 @@ def paragraph(convert):
     """What becomes of a paragraph's content."""
 
     def paragraph(content, **options):
-        output = convert(tei(f"<p>{content}</p>"), **options)
+        output = unmarked(convert(tei(f"<p>{content}</p>"), **options))
         return output.removeprefix(HEAD + "<p>").removesuffix("</p>" + TAIL)
 
     return paragraph
 
 
+def unmarked(document):
+    """A document without the marks of provenance, which have tests of their own."""
+    entry = '<appInfo><application xml:id="histnorm".*?</appInfo>'
+    document = re.sub(f"<encodingDesc>{entry}</encodingDesc>|{entry}", "", document)
+    return re.sub(' (?:cor)?resp="#histnorm[^"]*"', "", document)
+
+
 def without_additions(document):
     """A document that had no `w`, `pc` or `reg` of its own, as it was."""
+    document = unmarked(document)
     document = re.sub(r"<choice><orig>|</orig><reg>[^<]*</reg></choice>", "", document)
     return re.sub(r"</?(?:w|pc)(?: [^>]*)?>", "", document)
 
@@ -175,7 +183,8 @@ def test_a_root_in_the_language_of_the_header_does_not_hide_the_text(convert):
 
 def test_additions_take_the_documents_prefix(convert):
     document = '<t:TEI xmlns:t="http://www.tei-c.org/ns/1.0"><t:text>{}</t:text></t:TEI>'
-    assert convert(document.format("hvad")) == document.format('<t:w norm="vad">hvad</t:w>')
+    expected = document.format('<t:w norm="vad">hvad</t:w>')
+    assert unmarked(convert(document.format("hvad"))) == expected
 
 
 PLAY = tei("""
@@ -324,13 +333,15 @@ def test_generated_editions_gain_nothing_the_second_time(convert, document, tag,
 @pytest.mark.parametrize(("tag", "choice"), [(False, False), (False, True), (True, False)])
 def test_real_editions_round_trip(convert, corpora, name, tag, choice):
     document = (corpora / "formats" / "tei" / f"{name}.xml").read_bytes().decode()
+    if tag and name.startswith("dta"):
+        document = document.replace("basisformat", "tei_all")
     once = convert(document, tag=tag, choice=choice)
     assert once != document or not tag
     assert convert(once, tag=tag, choice=choice) == once
     if name == "earlyprint-tokenised":
         assert without_additions(once) == without_additions(document)
         assert set(re.findall("<w [^>]*", document)) <= set(
-            re.findall("<w [^>]*", re.sub(' norm="[^"]*"', "", once))
+            re.findall("<w [^>]*", re.sub(' norm="[^"]*"', "", unmarked(once)))
         )
     else:
         assert without_additions(once) == document

@@ -42,7 +42,7 @@ def test_a_word_runs_on_between_the_lines_of_a_source_but_not_between_paragraphs
     lines = "<zone><line>hvad skrif-</line></zone><zone><line>ver</line><line>du</line></zone>"
     document = f"<TEI><sourceDoc><surface>{lines}</surface></sourceDoc></TEI>"
     assert convert(document, to="text") == "vad skriver\ndu\n"
-    assert '<w part="F">ver</w>' in convert(document)
+    assert '<w part="F" resp="#histnorm">ver</w>' in convert(document)
     assert convert(tei("<p>skrif-</p><p>ver</p>"), to="text") == "skrif-\n\nver\n"
 
 

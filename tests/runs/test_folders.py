@@ -18,7 +18,7 @@ def test_a_folder_is_mirrored_with_each_file_in_its_own_format(normalise, folder
     assert tree("out/new") == {
         "a.txt": "Vad",
         "b/c/d.tsv": "af\tav\n",
-        "e.xml": TEI.format('<w norm="av">af</w>'),
+        "e.xml": TEI.format('<w norm="av" resp="#histnorm">af</w>'),
         "empty.txt": "",
     }
 

@@ -8,8 +8,10 @@ from operator import ne
 import numpy as np
 
 from histnorm.formats.base import Destination, placed
-from histnorm.formats.markup import escape
+from histnorm.formats.markup import addition, escape
 from histnorm.formats.tei import elements
+from histnorm.formats.tei.provenance import OURS, app_info, mark_of
+from histnorm.formats.tei.schemas import Schema
 from histnorm.formats.tei.words import Words
 from histnorm.support.arrays import Ints
 from histnorm.text.batch import Batch
@@ -20,15 +22,23 @@ ANNOTATIONS = {"tag": Destination("pos")}
 """The attribute of `w` and `pc` that each annotation goes to."""
 
 
+def attribute_names() -> dict[str, str]:
+    """The attribute of the form, and that of each annotation."""
+    return {"norm": "norm"} | {key: destination.name for key, destination in ANNOTATIONS.items()}
+
+
 class AnnotatedDocument:
-    def __init__(self, words: Words, batch: Batch, choice: bool) -> None:
+    def __init__(self, words: Words, batch: Batch, schema: Schema, choice: bool) -> None:
         self._words, self._flow, self._markup = words, words.flow, words.flow.markup
-        self._choice = choice
+        self._schema, self._choice = schema, choice or not schema.has_words
         self._below_words = self._markup.inside(self._markup.named(*elements.BELOW_WORDS))
+        """The pieces beside which no `w` can stand."""
+        for parent in self._markup.named(*elements.ALTERNATIVES).tolist():
+            self._below_words[self._markup.closers[self._markup.children(parent)]] = True
         self._annotations = placed(batch, ANNOTATIONS)
         norms, is_annotated = batch.norms, bool(self._annotations)
         with_form = np.fromiter(map(ne, batch.words, norms), bool, len(batch))
-        with_form |= is_annotated and batch.readings is not None and not choice
+        with_form |= is_annotated and batch.readings is not None and not self._choice
         with_form[list(words.edited)] = False
         self._wanted = (with_form | is_annotated) & ~words.left_alone
         self._columns = np.full((3, len(batch)), "", object)
@@ -50,6 +60,8 @@ class AnnotatedDocument:
         wrappers = list(map(cache(self._wrapper), *self._columns[:, indices[plain]].tolist()))
         # Where two tokens meet, the end tag of the first has to come before all else.
         others = [*self._attributes(), *chain(*map(self._around_markup, indices[~plain].tolist()))]
+        if self._schema.has_app_info and (wrappers or others):
+            others += app_info(self._markup, attribute_names().values())
         return _inserted(
             self._markup.text,
             np.concatenate([closing, np.array([at for at, _ in others], np.int64), opening]),
@@ -62,11 +74,14 @@ class AnnotatedDocument:
         """The attributes that the document's own `w` and `pc` lack, each with its position."""
         for index, element in self._words.elements.items():
             if self._wanted[index]:
-                end = self._markup.offsets[element + 1] - 1
-                yield end, _attribute("norm", self._columns[1, index])
-                for name, values in self._annotations.items():
-                    if name not in self._markup[element].attributes:
-                        yield end, _attribute(name, values[index])
+                tag, start = self._markup.pieces[element], self._markup.offsets[element]
+                values = {"norm": self._columns[1, index]}
+                values |= {name: column[index] for name, column in self._annotations.items()}
+                own = self._markup[element].attributes
+                if added := [key for key in values if values[key] is not None and key not in own]:
+                    yield start + len(tag) - 1, "".join(_attribute(n, values[n]) for n in added)
+                    at, marks = addition(tag, "resp", " ".join(map(mark_of, added)))
+                    yield start + at, marks
 
     def _wrapper(
         self, word: str, form: str | None, annotations: str, part: str | None = None
@@ -76,12 +91,14 @@ class AnnotatedDocument:
         before = after = ""
         if self._choice and form is not None:
             before = f"<{p}choice><{p}orig>"
-            after = f"</{p}orig><{p}reg>{escape(form)}</{p}reg></{p}choice>"
-        if before and not annotations and part is None:
+            mark = _attribute(self._schema.mark, OURS)
+            after = f"</{p}orig><{p}reg{mark}>{escape(form)}</{p}reg></{p}choice>"
+        if before and not annotations and (part is None or not self._schema.has_words):
             return before, after
         name = p + ("w" if any(map(str.isalnum, word + (form or ""))) or len(word) > 1 else "pc")
         attributes = _attribute("part", part) + _attribute("norm", None if before else form)
-        return f"<{name}{attributes}{annotations}>{before}", f"{after}</{name}>"
+        marks = " ".join([OURS, *(map(mark_of, self._annotations) if annotations else ())])
+        return f'<{name}{attributes}{annotations} resp="{marks}">{before}', f"{after}</{name}>"
 
     def _around_markup(self, index: int) -> Iterator[tuple[int, str]]:
         """Wrap a word that has tags inside: whole if it can be, and otherwise part by part."""
@@ -133,10 +150,9 @@ class AnnotatedDocument:
                 return None
             closing = markup.offsets[last + 1]
         inside = slice(first, last + 1)
-        children = first + np.flatnonzero(
-            (markup.steps[inside] > 0) & (depths[inside] == floor + 1)
-        )
-        if all(markup[child].name in elements.WITHIN_WORDS for child in children):
+        steps = markup.steps[inside]
+        children = first + np.flatnonzero((steps >= 0) & (depths[inside] - steps == floor))
+        if {markup[child].name for child in children} <= {"", *elements.WITHIN_WORDS}:
             return int(opening), int(closing)
         return None
 

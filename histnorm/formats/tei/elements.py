@@ -39,8 +39,17 @@ HIDDEN = _names(
 )
 """These elements are not part of the text."""
 
-KEPT = _names("foreign sic reg idno code ident gi att val tag email postCode postBox locus")
-"""These elements are part of the text, but are never annotated."""
+KEPT = _names(
+    "foreign sic reg email "
+    "activity age altIdent att authority catDesc channel classCode code collection constitution "
+    "constraint creation defaultVal depth derivation dim domain f fDescr factuality fsDescr funder "
+    "geo gi height ident idno institution interaction langKnown language locale locus mapping "
+    "measureGrp meeting memberOf metSym msName oRef outputRendition pRef postBox postCode "
+    "preparedness principal purpose rendition repository resp series sponsor string tag tagUsage "
+    "val valDesc width witness xenoData"
+)
+"""These elements are part of the text, but are never annotated. From `activity` on, TEI allows
+no `w` in them."""
 
 NAMES = _names(
     "name persName placeName orgName geogName objectName forename surname addName settlement "
@@ -66,7 +75,8 @@ WITHIN_WORDS = (
     | ASIDES
     | _names(
         "hi q seg rhyme abbr am choice expan subst add corr damage del mod orig reg restore "
-        "retrace secl sic supplied surplus unclear app fw gap space metamark index witDetail"
+        "retrace secl sic supplied surplus unclear app fw gap space metamark index witDetail "
+        "lb pb cb gb milestone anchor caesura handShift addSpan delSpan damageSpan pause shift"
     )
 )
 """A `w` can contain these."""
