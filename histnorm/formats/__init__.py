@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-INPUTS = ("text", "tsv", "conllu", "tei", "page", "alto")
+INPUTS = ("text", "tsv", "conllu", "vrt", "tei", "page", "alto", "hocr", "xhtml", "docx")
 OUTPUTS = (*INPUTS, "jsonl", "html")
 
 

@@ -44,8 +44,11 @@ class Segment(ABC):
         """The segment's tokens."""
 
     @abstractmethod
-    def patch(self, batch: Batch) -> str:
-        """The segment in its own format, with the annotations of the batch that `read` gave."""
+    def patch(self, batch: Batch) -> str | bytes:
+        """The segment in its own format, with the annotations of the batch that `read` gave.
+
+        Text is written as UTF-8.
+        """
 
     @abstractmethod
     def places(self) -> Mapping[str, Sequence[object]]:
@@ -57,6 +60,10 @@ class Segment(ABC):
 
     def spans(self) -> Sequence[tuple[tuple[int, int], ...]] | None:
         """Where each token stands in the file's text, if the file is running text."""
+        return None
+
+    def plain_text(self, batch: Batch) -> str | None:
+        """The segment in modern spelling, if its format says how that is laid out."""
         return None
 
 

@@ -1,6 +1,7 @@
 """CoNLL-U and CoNLL-U Plus. Lines are patched in place, so all that is not annotated survives."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -167,21 +168,22 @@ def pairs(source: Source) -> Pairs:
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
     """Each sentence names its file, and each word has its place in that file in MISC."""
+    forms = list(map(dict(zip(batch.types, map(_clean, batch.types))).__getitem__, batch.words))
     spaces = [" " if gap else "" for gap in batch.gaps[1:-1]] if batch.gaps else repeat(" ")
-    written = [*map(str.__add__, batch.words[:-1], spaces), *(f"{w} " for w in batch.words[-1:])]
+    written = [*map(str.__add__, forms[:-1], spaces), *(f"{form} " for form in forms[-1:])]
     notes = [["" if word[-1] == " " else "SpaceAfter=No|" for word in written]]
     for name, values in segment.places().items():
         items = {value: _item(name, value) for value in set(values)}
         notes.append(list(map(items.__getitem__, values)))
     columns, keyed = _annotations(batch, options.column.upper())
     misc = [items[:-1] or EMPTY for items in map("".join, zip(*notes))]
-    columns |= {"FORM": batch.words, "MISC": _annotated_misc(misc, _changes(batch), keyed)}
+    columns |= {"FORM": forms, "MISC": _annotated_misc(misc, _changes(batch), keyed)}
     rows = list(map("\t".join, zip(*(columns.get(name, repeat(EMPTY)) for name in COLUMNS[1:]))))
     # A segment does not know how many sentences precede it, so a checksum keeps `sent_id` unique.
     mark = zlib.crc32("".join([*written, *notes[-1]]).encode())
-    name = re.sub(r"\W+", "_", Path(segment.file).stem).strip("_")
+    name = re.sub(r"\W+", "_", _clean(Path(segment.file).stem)).strip("_")
     return "".join(
-        f"# sent_id = {name}-{mark:08x}-{number}\n# source = {segment.file}\n"
+        f"# sent_id = {name}-{mark:08x}-{number}\n# source = {_clean(segment.file)}\n"
         f"# text = {''.join(written[words]).strip()}\n"
         + "".join(f"{index}\t{row}\n" for index, row in enumerate(rows[words], 1))
         + "\n"
@@ -189,8 +191,13 @@ def write(segment: Segment, batch: Batch, options: Options) -> str:
     )
 
 
+def _clean(text: str) -> str:
+    """Text as the format wants it: composed, with single spaces, and none at its ends."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def _item(name: str, value: object) -> str:
-    return "" if value is None else f"{name.title()}={str(value).translate(_ESCAPES)}|"
+    return "" if value is None else f"{name.title()}={_clean(str(value)).translate(_ESCAPES)}|"
 
 
 def _modern_forms(batch: Batch, misc: list[str]) -> dict[int, str]:
@@ -219,7 +226,8 @@ def _annotations(
     columns, items = {}, {}
     for name, values in placed(batch, ANNOTATIONS).items():
         if name in COLUMNS:
-            columns[tag_column if name == "UPOS" else name] = [value or EMPTY for value in values]
+            cells = {value: _clean(value or "").replace(" ", "|") or EMPTY for value in set(values)}
+            columns[tag_column if name == "UPOS" else name] = list(map(cells.__getitem__, values))
         else:
             items[name] = values
     return columns, items
@@ -240,7 +248,7 @@ def _annotated_misc(
 def _with(misc: str, key: str, value: str) -> str:
     """MISC with this item last, in place of any that had the same key."""
     kept = [item for item in misc.split("|") if item != EMPTY and not item.startswith(f"{key}=")]
-    return "|".join([*kept, f"{key}={value.translate(_ESCAPES) or EMPTY}"])
+    return "|".join([*kept, f"{key}={_clean(value).translate(_ESCAPES) or EMPTY}"])
 
 
 def _widened(line: str, added: list[str]) -> str:

@@ -4,17 +4,22 @@ import re
 
 from histnorm.formats import conllu
 from histnorm.support.errors import HistnormError
-from histnorm.support.files import Source
+from histnorm.support.files import WORD, Source, binary_kind
 
-_SUFFIXES = {".tsv": "tsv", ".conllu": "conllu", ".conllup": "conllu"}
+WEB_SUFFIXES = ".html", ".htm", ".xhtml"
+
+_SUFFIXES = {f".{name}": name for name in ("tsv", "conllu", "vrt", "hocr", "docx")}
+_SUFFIXES |= {".conllup": "conllu", ".vert": "vrt"}
+_HOCR = re.compile(r"""<\w+\s[^<>]*?\bclass\s*=\s*["']?ocr_page\b""")
 _ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "PcGts": "page", "alto": "alto"}
 _ROOT = re.compile(
-    r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
+    r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(?i:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
 _CONLLU_START = re.compile(
     r"(?:\s*+#(?!\s*global\.columns).*+)*+\s*(?:#|[\d.-]+(?:\t[^\t\n]*){8}\t\S)"
 )
-_WITH_TAGS = {"text": "tsv", "page": "conllu", "alto": "conllu"}
+_WITH_TAGS = dict.fromkeys(("text", "xhtml", "docx"), "tsv")
+_WITH_TAGS |= dict.fromkeys(("page", "alto", "hocr"), "conllu")
 
 
 def input_format(source: Source) -> str:
@@ -22,9 +27,13 @@ def input_format(source: Source) -> str:
         return _SUFFIXES[source.suffix]
     if name := xml_format(source):
         return name
+    if binary_kind(source.head) == WORD:
+        return "docx"
+    root = _ROOT.match(source.opening())
+    if source.suffix in WEB_SUFFIXES or (root and root[1].lower() == "html"):
+        return "hocr" if _HOCR.search(source.opening()) else "xhtml"
     if conllu.recognises(source):
         return "conllu"
-    root = _ROOT.match(source.opening())
     if root and (source.suffix in (".xml", ".tei") or root[0].startswith("<?xml")):
         raise HistnormError(
             f"{source.name}: the root element is <{root[1]}>, so this is not TEI, PAGE or ALTO; "
@@ -36,7 +45,7 @@ def input_format(source: Source) -> str:
 def data_format(source: Source) -> str:
     """The format of a file of training or gold data: `tei`, `conllu` or `table`."""
     name = input_format(source)
-    if name in ("page", "alto"):
+    if name in ("page", "alto", "hocr", "xhtml", "docx"):
         raise HistnormError(
             f"{source.name}: forms and tags are not read from {name.upper()}; "
             "write it with --to tsv, correct that file and give it instead"

@@ -1,4 +1,4 @@
-"""Which parts of a TEI document are in another language than its text."""
+"""Which parts of a marked-up document are in another language than its text."""
 
 import re
 from functools import cache

@@ -30,7 +30,7 @@ _MARKUP = re.compile(
     re.DOTALL,
 )
 _NAME = re.compile(r"<(/?)([^\s:/>]+:)?([^\s/>]+)")
-_ATTRIBUTE = re.compile(rf"\s([^\s=]+)\s*=\s*({_QUOTED})")
+_ATTRIBUTE = re.compile(rf"\s([^\s=]++)\s*+=\s*+({_QUOTED}|[^\s>]+)")
 _REFERENCE = re.compile(r"&[^;&]+;")
 _ENCODING = re.compile(r"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _PREDEFINED = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
@@ -76,8 +76,11 @@ def addition(tag: str, attribute: str, text: str) -> tuple[int, str]:
     """Where to insert what, so that a start tag has an attribute that ends in this text."""
     for found in _ATTRIBUTE.finditer(tag):
         if found[1] == attribute:
-            space = " " * (len(found[2]) > len('""'))
-            return found.end() - 1, space + escape(text).replace("'", "&apos;")
+            space = " " * (len(found[2]) > len('""') and not text.startswith(";"))
+            added = escape(text)
+            if found[2][0] == "'":
+                added = added.replace("'", "&#39;").replace("&quot;", '"')
+            return found.end() - 1, space + added
     return len(tag) - 1, f' {attribute}="{escape(text)}"'
 
 
@@ -112,13 +115,12 @@ class Markup:
 
     def __init__(self, text: str, file: str) -> None:
         self.text = text
-        self._entities = _check(text, file) | _PREDEFINED
-        self.pieces = _MARKUP.split(text)
+        self.pieces = self._split(file)
         numbers = numbering(1)
         self._ids = np.zeros(len(self.pieces), np.int32)
         self._ids[1::2] = np.fromiter(map(numbers.__getitem__, self.pieces[1::2]), np.int32)
         self._tags = [XMLTag("", "", 0, {}), *map(self._parse, numbers)]
-        self.steps = self.per_piece(lambda tag: tag.step, np.int8)
+        self.steps = self._steps()
         self.depths = np.cumsum(self.steps, dtype=np.int16)
         """How many elements are open after each piece."""
         self.closers = np.arange(len(self.pieces))
@@ -126,7 +128,7 @@ class Markup:
         tags = np.flatnonzero(self.steps)
         paired = tags[np.argsort(self.depths[tags] + (self.steps[tags] < 0), kind="stable")]
         self.closers[paired[::2]] = paired[1::2]
-        self.root = next(self._elements(1, len(self.pieces)))
+        self.root = next(self._elements(1, len(self.pieces)), 0)
 
     def __getitem__(self, piece: int) -> XMLTag:
         return self._tags[self._ids.item(piece)]
@@ -174,6 +176,13 @@ class Markup:
         """Where each piece starts in the text, and then where the last one ends."""
         return boundaries(self.pieces)
 
+    def _split(self, file: str) -> list[str]:
+        self._entities = _check(self.text, file) | _PREDEFINED
+        return _MARKUP.split(self.text)
+
+    def _steps(self) -> Any:
+        return self.per_piece(lambda tag: tag.step, np.int8)
+
     def _elements(self, piece: int, end: int) -> Iterator[int]:
         while piece < end:
             if self[piece].name:
@@ -185,7 +194,10 @@ class Markup:
             return XMLTag("", "", 0, {}, self._expand(piece))
         if piece[1] in "!?" or not (found := _NAME.match(piece)):
             return XMLTag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
-        attributes = {name: value[1:-1] for name, value in _ATTRIBUTE.findall(piece)}
+        attributes = {
+            name: value[1:-1] if value[0] in "\"'" else value
+            for name, value in _ATTRIBUTE.findall(piece)
+        }
         if "&" in piece:
             for name, value in attributes.items():
                 attributes[name] = _REFERENCE.sub(lambda entity: self._expand(entity[0]), value)

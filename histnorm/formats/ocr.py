@@ -1,4 +1,4 @@
-"""What PAGE and ALTO have in common: blocks of lines of strings, read as running text."""
+"""What PAGE, ALTO and hOCR have in common: blocks of lines of strings, read as running text."""
 
 from abc import abstractmethod
 from collections import Counter, defaultdict, deque
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from operator import ne
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import Levenshtein
 import numpy as np
@@ -47,6 +47,7 @@ class Block(NamedTuple):
 
 @dataclass
 class OCRSegment(Segment):
+    markup_type: ClassVar[type[Markup]] = Markup
     text: str
 
     @abstractmethod
@@ -58,7 +59,7 @@ class OCRSegment(Segment):
         """The pieces of the markup, with forms added to the elements that have none yet."""
 
     def read(self, tokeniser: Tokeniser) -> Batch:
-        self._markup = Markup(self.text, self.file)
+        self._markup = self.markup_type(self.text, self.file)
         self._units: list[TextUnit] = []
         self._lines: list[tuple[str, int]] = []
         pieces = self._gather()
@@ -69,7 +70,7 @@ class OCRSegment(Segment):
         self._follow_stated_divisions(passage.batch, tokeniser)
         return _laid_out(passage)
 
-    def patch(self, batch: Batch) -> str:
+    def patch(self, batch: Batch) -> str | bytes:
         norms, first, last = batch.norms, self._unit_of(self._starts), self._unit_of(self._ends - 1)
         changed = np.fromiter(map(ne, batch.words, norms), bool, len(batch)) | (first != last)
         forms = {}

@@ -44,6 +44,8 @@ def segments(source: Source, options: Options) -> Iterator[Segment]:
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
+    if (own := segment.plain_text(batch)) is not None:
+        return own
     if batch.gaps:
         return weave(batch.gaps, batch.norms)
     norms = batch.norms

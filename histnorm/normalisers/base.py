@@ -126,7 +126,7 @@ class Normaliser(Model):
             is_old and self.backoff,
             variety.spelling is Spelling.UNLIKE and use_default,
             is_old and bool(learnt) and attached_signs,
-            partial(marked_names, facts),
+            is_old and partial(marked_names, facts),
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),
             self.min_confidence > 0 and Threshold(self.min_confidence, facts if is_old else None),

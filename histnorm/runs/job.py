@@ -22,6 +22,8 @@ from histnorm.support.errors import HistnormError, UnclearLanguageError
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
 
+_PAGES = "xhtml", "hocr"
+
 
 class Part(NamedTuple):
     segment: Segment
@@ -54,6 +56,8 @@ class Job:
     write_as: str | None = None
     options: Options = field(default_factory=Options)
     passes_unclear: bool = False
+    writes_page: bool = False
+    """Whether the output is named as a web page, so that any other format becomes `html`."""
 
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
@@ -66,7 +70,8 @@ class Job:
         return self.read_as or detection.input_format(source)
 
     def output_format(self, read_as: str) -> str:
-        return self.write_as or detection.output_format(read_as, self.pipeline.tagger is not None)
+        own = detection.output_format(read_as, self.pipeline.tagger is not None)
+        return self.write_as or ("html" if self.writes_page and own not in _PAGES else own)
 
     def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
         for _, batch in map(self._read, segments):
@@ -112,7 +117,7 @@ class Job:
         """The job with its models, for another process. Equal jobs give equal bytes."""
         pipeline = self.pipeline
         models = [each and registry.dumps(each) for each in (pipeline.normaliser, pipeline.tagger)]
-        settings = self.read_as, self.write_as, self.options, self.passes_unclear
+        settings = self.read_as, self.write_as, self.options, self.passes_unclear, self.writes_page
         return pickle.dumps((_versions(), models, pipeline.tag_confidences, settings))
 
     @classmethod
@@ -148,7 +153,8 @@ class Job:
     def _render(self, segment: Segment, batch: Batch) -> bytes:
         name = self.output_format(segment.format)
         if name == segment.format:
-            return segment.patch(batch).encode()
+            patched = segment.patch(batch)
+            return patched if isinstance(patched, bytes) else patched.encode()
         writer = formats.module(name)
         if not hasattr(writer, "write"):
             raise HistnormError(f"{segment.file}: only {name} input can be written as {name}")

@@ -22,8 +22,10 @@ from histnorm.runs.overwriting import OverwriteGuard, absolute
 from histnorm.support.errors import HistnormError, OverwriteError
 from histnorm.support.files import DRAFT_SUFFIX, has_content, replacing, sha256
 
-_XML = "tei", "page", "alto"
-_SUFFIX = re.compile(r"\.(?:txt|text|tsv|conllup?|xml|tei)$", re.IGNORECASE)
+_WHOLE = dict.fromkeys(("tei", "page", "alto"), "XML")
+_WHOLE |= {"hocr": "hOCR", "xhtml": "a web page", "docx": "a Word document"}
+"""The formats in which one file holds one document."""
+_SUFFIX = re.compile(r"\.(?:txt|text|tsv|conllup?|xml|tei|ve?rt|hocr|x?html?|docx)$", re.IGNORECASE)
 _CITING = "conllu", "jsonl", "html"
 """The formats that name the input file when it is converted to them."""
 
@@ -62,22 +64,29 @@ class StreamOutput(Output):
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        self._head, tail = _frame(self._job.write_as)
+        self._head, self._tail = _frame(self._job.write_as)
         with written_to(self._path, self._guard) as file:
             self._file = file
             yield
-            file.write(self._head + tail)
+            file.write(self._head + self._tail)
 
     def admit(self, document: Document) -> None:
         document.output = None if self._path == "-" else Path(self._path)
-        if self._several and document.write_as in _XML:
+        if self._several and document.write_as in _WHOLE:
             self.all_or_nothing = True
             raise HistnormError(
-                f"{document.input.path}: XML cannot share an output with other files; "
-                "give a folder, as in -o out/, or another format with --to"
+                f"{document.input.path}: {_WHOLE[document.write_as]} cannot share an output with "
+                "other files; give a folder, as in -o out/, or another format with --to"
+            )
+        is_seen = self._path == "-" and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"))
+        if document.write_as == "docx" and is_seen:
+            raise HistnormError(
+                f"{document.input.path}: name the new Word document with -o, or add --to text"
             )
 
     def write(self, document: Document, pieces: Iterable[bytes]) -> None:
+        if not self._tail:  # without --to, the first document decides the format
+            self._head, self._tail = _frame(document.write_as)
         for piece in pieces:
             self._file.writelines([self._head, piece])
             self._head = b""

@@ -24,10 +24,12 @@ PathLike = str | os.PathLike[str]
 DRAFT_SUFFIX = ".histnorm-part"
 """Ends the name of a hidden file that is still being written."""
 
+WORD = "a Word file"
+
 _BLOCK_BYTES = 1 << 16
 _NOT_TEXT = {
     rb"%PDF-": "a PDF file",
-    rb"PK\x03\x04.*word/(?:document|_rels)": "a Word file",
+    rb"PK\x03\x04.*word/(?:document|_rels)": WORD,
     rb"PK\x03\x04.*xl/(?:work|_rels)": "an Excel workbook",
     rb"PK\x03\x04.*vnd\.oasis\.opendocument": "an OpenDocument file",
     rb"PK\x03\x04": "a zip archive, such as a Word file",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, compress, count, pairwise
+from operator import ne
 
 import Levenshtein
 import numpy as np
@@ -71,15 +72,31 @@ class Passage:
         """The text with the batch's forms in place of its words."""
         norms = self.batch.norms.copy()
         for index in self.divided:
-            parts = _divide(self._pieces[2 * index + 1])
-            shares = distribute(norms[index], parts[::2])
-            if norms[index] != self.batch.words[index]:  # the line's hyphen stands for a new one
-                shares = [
-                    new if "-" in old else new.strip("-") for old, new in zip(parts[::2], shares)
-                ]
-            parts[::2] = shares
-            norms[index] = "".join(parts)
+            norms[index] = "".join(self._divided_form(index, norms[index]))
         return weave(self._pieces[::2], norms)
+
+    def replacements(self) -> Iterator[tuple[int, int, str]]:
+        """The stretches that `normalised` changes, in order, each with its new text."""
+        norms, edges, divided = self.batch.norms, boundaries(self._pieces), set(self.divided)
+        for index in compress(count(), map(ne, self.batch.words, norms)):
+            gap, token = self._pieces[2 * index : 2 * index + 2]
+            start, form = edges.item(2 * index + 1), norms[index]
+            if gap and not form and not _LINE_END.search(gap):
+                yield start - len(gap), start, ""
+            parts = zip(_divide(token), self._divided_form(index, form)) if index in divided else ()
+            for old, new in parts or [(token, form)]:
+                if old != new:
+                    yield start, start + len(old), new
+                start += len(old)
+
+    def _divided_form(self, index: int, form: str) -> list[str]:
+        """A divided token's form as parts and divisions in turn."""
+        parts = _divide(self._pieces[2 * index + 1])
+        shares = distribute(form, parts[::2])
+        if form != self.batch.words[index]:  # the line's hyphen stands for a new one
+            shares = [new if "-" in old else new.strip("-") for old, new in zip(parts[::2], shares)]
+        parts[::2] = shares
+        return parts
 
     def edges(self) -> tuple[Ints, Ints]:
         """Where the tokens start and where they end in the document, in characters."""
@@ -114,7 +131,7 @@ def weave(gaps: list[str], forms: list[str]) -> str:
     pieces[::2], pieces[1::2] = gaps, forms
     if "" in forms:
         for index, form in enumerate(forms):
-            if not form and not {"\n", "\r"} & set(gaps[index]):
+            if not form and not _LINE_END.search(gaps[index]):
                 pieces[2 * index] = ""
     return "".join(pieces)
 

@@ -11,6 +11,7 @@ from histnorm.runs.job import Job, Part
 from histnorm.support.files import Source
 from histnorm.text.folding import fold
 
+BINARY = ".html", ".docx"
 RULES = {"hv": "v", "fv": "v", "qv": "kv", "vnd": "und", "th": "t", "&": "och"}
 
 
@@ -43,7 +44,7 @@ class ShapeTagger(Tagger):
 
 @pytest.fixture(scope="session")
 def convert(tmp_path_factory):
-    """Normalise, or also `tag`, a file with this content."""
+    """Normalise, or also `tag`, a file with this content. A page or a .docx stays bytes."""
     folder = tmp_path_factory.mktemp("formats")
 
     def convert(content, name="in.xml", to=None, tag=False, normalise=True, skip=(), **options):
@@ -57,7 +58,12 @@ def convert(tmp_path_factory):
             if isinstance(outcome, HistnormError):
                 raise outcome
             pieces.append(outcome)
-        return b"".join(piece.output for piece in pieces).decode()
+        output = b"".join(piece.output for piece in pieces)
+        return (
+            output.decode()
+            if to or isinstance(content, str) or not name.endswith(BINARY)
+            else output
+        )
 
     return convert
 

@@ -188,3 +188,9 @@ def test_evaluate_scores_the_modern_forms(cli, write):
         output = cli("evaluate", gold, write(name, content)).stdout
         assert re.search(rf"^accuracy +{accuracy}", output, re.MULTILINE)
     assert "no word has" in cli("evaluate", "b.conllu", gold, fail=True).stderr
+
+
+def test_what_is_written_is_composed_and_has_no_stray_spaces(convert):
+    rows = convert(" o\u0308fver  allt \nnu\n", "in.tsv", to="conllu").split("\n")
+    assert "# text = öfver allt nu" in rows
+    assert "1\töfver allt\t_\t_\t_\t_\t_\t_\t_\tLine=1|ModernForm=över allt" in rows
