@@ -1,6 +1,7 @@
 """Which parts of a marked-up document are in another language than its text."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -13,17 +14,24 @@ from histnorm.support.arrays import Flags, Ints
 _LEAST_SHARE = 0.1
 
 
-def in_other_languages(markup: Markup, sizes: Ints, wanted: str | None) -> Flags:
+def in_other_languages(
+    markup: Markup, sizes: Ints, wanted: str | None, totals: Mapping[str, int] | None = None
+) -> Flags:
     """The pieces that declare a language other than the main one.
 
     That is the `wanted` one if the text declares it anywhere, and else the document's own.
-    `sizes` is the amount of text in each piece.
+    `sizes` is the amount of text in each piece. If the markup is an excerpt, `totals` has the
+    amount in each language in the whole document.
     """
     numbers, languages = {"": 0}, np.zeros(len(sizes), np.int32)
-    for element in markup.select(_declared).tolist():
-        number = numbers.setdefault(_language(_declared(markup[element])), len(numbers))
+    for element in markup.select(declared_language).tolist():
+        number = numbers.setdefault(declared_language(markup[element]), len(numbers))
         languages[element : markup.closers[element]] = number
     amounts = np.bincount(languages, sizes, len(numbers))
+    if totals:
+        for code in totals:
+            numbers.setdefault(code, len(numbers))
+        amounts = np.array([totals.get(code, 0) for code in numbers])
     main = numbers.get(_language(wanted)) if wanted else None
     if main is None or not amounts[main]:
         main = int(languages[next(iter(markup.named("text")), markup.root)])
@@ -36,8 +44,8 @@ def in_other_languages(markup: Markup, sizes: Ints, wanted: str | None) -> Flags
     return other
 
 
-def _declared(tag: XMLTag) -> str:
-    return tag.attributes.get("xml:lang") or tag.attributes.get("lang", "")
+def declared_language(tag: XMLTag) -> str:
+    return _language(tag.attributes.get("xml:lang") or tag.attributes.get("lang", ""))
 
 
 @cache

@@ -24,7 +24,7 @@ UNKNOWN = "\ufffd"
 
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 _ASIDE = r"<!--.*?-->|<\?.*?\?>"
-_MARKUP = re.compile(
+MARKUP = re.compile(
     rf"""(<[^!?](?:[^>"']++|{_QUOTED})*+>|&[^;]++;|{_ASIDE}|<!\[CDATA\[.*?\]\]>"""
     rf"""|<!DOCTYPE(?:[^\[>"']|{_QUOTED})*+(?:\[(?:{_ASIDE}|{_QUOTED}|[^\]])*+\]\s*)?>)""",
     re.DOTALL,
@@ -70,6 +70,23 @@ def read_xml(source: Source, expected: str) -> str:
 def escape(text: str) -> str:
     """Text as it is written in content or between double quotes."""
     return text.translate(_ESCAPES)
+
+
+def parse_tag(piece: str, expand: Callable[[str], str] = html.unescape) -> XMLTag:
+    """One piece of markup. `expand` gives the text of an entity."""
+    if piece[0] == "&":
+        return XMLTag("", "", 0, {}, expand(piece))
+    if piece[1] in "!?" or not (found := _NAME.match(piece)):
+        return XMLTag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
+    attributes = {
+        name: value[1:-1] if value[0] in "\"'" else value
+        for name, value in _ATTRIBUTE.findall(piece)
+    }
+    if "&" in piece:
+        for name, value in attributes.items():
+            attributes[name] = _REFERENCE.sub(lambda entity: expand(entity[0]), value)
+    step = -1 if found[1] else int(piece[-2] != "/")
+    return XMLTag(found[3], found[2] or "", step, attributes)
 
 
 def addition(tag: str, attribute: str, text: str) -> tuple[int, str]:
@@ -177,8 +194,8 @@ class Markup:
         return boundaries(self.pieces)
 
     def _split(self, file: str) -> list[str]:
-        self._entities = _check(self.text, file) | _PREDEFINED
-        return _MARKUP.split(self.text)
+        self._entities = _entities(_parsed(self.text, file)) | _PREDEFINED
+        return MARKUP.split(self.text)
 
     def _steps(self) -> Any:
         return self.per_piece(lambda tag: tag.step, np.int8)
@@ -190,19 +207,7 @@ class Markup:
             piece = self.closers.item(piece) + 2
 
     def _parse(self, piece: str) -> XMLTag:
-        if piece[0] == "&":
-            return XMLTag("", "", 0, {}, self._expand(piece))
-        if piece[1] in "!?" or not (found := _NAME.match(piece)):
-            return XMLTag("", "", 0, {}, piece[9:-3] if piece.startswith("<![CDATA[") else "")
-        attributes = {
-            name: value[1:-1] if value[0] in "\"'" else value
-            for name, value in _ATTRIBUTE.findall(piece)
-        }
-        if "&" in piece:
-            for name, value in attributes.items():
-                attributes[name] = _REFERENCE.sub(lambda entity: self._expand(entity[0]), value)
-        step = -1 if found[1] else int(piece[-2] != "/")
-        return XMLTag(found[3], found[2] or "", step, attributes)
+        return parse_tag(piece, self._expand)
 
     def _expand(self, reference: str) -> str:
         """What an entity stands for. One from a DTD in another file is taken to be HTML's."""
@@ -216,17 +221,32 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string("", context, base_url=None)
 
 
-def _check(text: str, file: str) -> dict[str, str]:
-    """Refuse XML that is malformed or beyond libxml2's limits. Return the entities it declares."""
+class _NoTree:
+    def close(self) -> None:
+        pass
+
+
+def check(text: str, file: str) -> None:
+    """Refuse XML that is malformed, without the memory that its tree would take."""
+    _parsed(text, file, _NoTree())
+
+
+def _parsed(text: str, file: str, target: Any = None) -> Any:
+    """The root element. XML that is malformed or beyond libxml2's limits is refused."""
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, no_network=True, collect_ids=False
+        encoding="utf-8", resolve_entities=False, no_network=True, collect_ids=False, target=target
     )
     parser.resolvers.add(_NothingOutside())
     try:
-        dtd: Any = etree.fromstring(text.encode(), parser).getroottree().docinfo.internalDTD
+        return etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         cause = re.split(r",? (?:use|try|see) (?:XML_|xml)|, line \d+, column|\n", error.msg)[0]
         raise HistnormError(f"{file}:{error.lineno}: XML that cannot be read: {cause}") from None
+
+
+def _entities(root: Any) -> dict[str, str]:
+    """The entities that a document declares."""
+    dtd = root.getroottree().docinfo.internalDTD
     entities = {}
     for entity in dtd.iterentities() if dtd is not None else ():
         value = entity.content or UNKNOWN

@@ -49,7 +49,8 @@ class AnnotatedDocument:
         for name, values in self._annotations.items():
             self._columns[2] += np.array(list(map(cache(_attribute), repeat(name), values)), object)
 
-    def text(self) -> str:
+    def text(self, has_more: bool) -> str:
+        """The document. If it `has_more` excerpts, those may need the header's entry."""
         new = self._wanted.copy()
         new[list(self._words.elements)] = False
         indices = np.flatnonzero(new)
@@ -60,7 +61,7 @@ class AnnotatedDocument:
         wrappers = list(map(cache(self._wrapper), *self._columns[:, indices[plain]].tolist()))
         # Where two tokens meet, the end tag of the first has to come before all else.
         others = [*self._attributes(), *chain(*map(self._around_markup, indices[~plain].tolist()))]
-        if self._schema.has_app_info and (wrappers or others):
+        if self._schema.has_app_info and (wrappers or others or has_more):
             others += app_info(self._markup, attribute_names().values())
         return _inserted(
             self._markup.text,

@@ -1,7 +1,7 @@
 """The running text of a TEI document, with the way back to its markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,10 @@ class Flow:
     """The text that a reader sees. `shown` has the part that each piece of the markup contributes,
     and `text` is those parts joined in reading `order`."""
 
-    def __init__(self, markup: Markup, options: Options) -> None:
+    def __init__(
+        self, markup: Markup, options: Options, totals: Mapping[str, int] | None = None
+    ) -> None:
+        """For an excerpt, `totals` is the amount of text in each language in its document."""
         self.markup = markup
         self.shown = markup.per_piece(_symbol)
         self.shown[::2] = markup.pieces[::2]
@@ -47,6 +50,7 @@ class Flow:
         self._edges = boundaries(shown)
         self.text = _AFTER_DIVISION.sub(_one_line_break, "".join(shown))
         self._kept = self._keep(options)
+        self._kept |= in_other_languages(markup, self._sizes(), options.lang, totals)
 
     def visible(self, found: Ints) -> Ints:
         return found[~self.hidden[found]]
@@ -82,12 +86,12 @@ class Flow:
             np.where(last % 2, offsets[last + 1], offsets[last] + into_last),
         )
 
-    def addresses(self, starts: Ints) -> list[str]:
+    def addresses(self, starts: Ints, shift: int) -> list[str]:
         """The addresses of the tokens that start here. An entity or CDATA may hold several."""
         pieces = self.pieces_at(starts)
         inside = self._trimmed[pieces] + starts - self.start(pieces)
         in_markup = np.where(pieces % 2, inside, 0)
-        return addresses(self.markup.offsets[pieces] + inside - in_markup, in_markup)
+        return addresses(shift + self.markup.offsets[pieces] + inside - in_markup, in_markup)
 
     def left_alone(self, starts: Ints, ends: Ints) -> Flags:
         """Which stretches have a part that is to be kept, or touch a lacuna."""
@@ -158,7 +162,7 @@ class Flow:
         flags |= markup.inside(self._markers)
         flags |= markup.inside(markup.named("abbr")) & ~markup.inside(markup.named("expan"))
         flags |= markup.per_piece(lambda tag: not _WORD_OR_CHARACTER.fullmatch(tag.text), bool)
-        return flags | in_other_languages(markup, self._sizes(), options.lang)
+        return flags
 
     def _sizes(self) -> Ints:
         """How many characters other than spaces each piece shows."""

@@ -10,7 +10,7 @@ from histnorm.support.arrays import Ints
 from histnorm.text.passage import line_numbers
 
 
-def places(words: Words) -> dict[str, Sequence[object]]:
+def places(words: Words, first_line: int) -> dict[str, Sequence[object]]:
     flow, markup = words.flow, words.flow.markup
     pieces = flow.pieces_at(words.starts)
 
@@ -27,7 +27,7 @@ def places(words: Words) -> dict[str, Sequence[object]]:
     pages = np.array([None, *(_page(markup, element) for element in breaks.tolist())], object)
     return {
         "page": list(pages[np.searchsorted(breaks, pieces)]),
-        "line": line_numbers(markup.text, flow.in_file(words.starts, words.ends)[0]),
+        "line": line_numbers(markup.text, flow.in_file(words.starts, words.ends)[0], first_line),
         "section": nearest(
             numbered, lambda at, outer: ".".join(filter(None, [outer, markup.get(at, "n")]))
         ),
