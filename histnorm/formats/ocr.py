@@ -21,6 +21,8 @@ from histnorm.text.tokeniser import HYPHENS, Tokeniser
 
 LABEL = "normalised"
 
+# A page number and a running title take at most so many lines.
+_LINES_OF_TITLE = 2
 _BETWEEN_UNITS = "\t"
 
 
@@ -62,13 +64,19 @@ class OCRSegment(Segment):
         self._markup = self.markup_type(self.text, self.file)
         self._units: list[TextUnit] = []
         self._lines: list[tuple[str, int]] = []
+        self._opening: int | None = None
+        """The unit that begins the main text, which is the first block longer than a title."""
         pieces = self._gather()
         self._flow, bounds = "".join(pieces), boundaries(pieces)
         self._unit_starts, self._unit_ends = bounds[1::2], bounds[2::2]
         passage = Passage(self._flow, tokeniser)
         self._starts, self._ends = passage.edges()
         self._follow_stated_divisions(passage.batch, tokeniser)
-        return _laid_out(passage)
+        batch = _laid_out(passage)
+        if self._opening is not None:  # its word may have begun in the file before
+            opens = self._starts == self._unit_starts[self._opening]
+            batch.protected = opens & ~batch.capitalised
+        return batch
 
     def patch(self, batch: Batch) -> str | bytes:
         norms, first, last = batch.norms, self._unit_of(self._starts), self._unit_of(self._ends - 1)
@@ -97,6 +105,8 @@ class OCRSegment(Segment):
         pieces, previous, numbers = list[str](), None, Counter[str]()
         for block in _rejoined(filter(_has_text, map(_tidied, self.blocks(self._markup)))):
             space = _between(previous, block) if previous else ""
+            if self._opening is None and len(block.lines) > _LINES_OF_TITLE:
+                self._opening = len(self._units)
             for line in block.lines:
                 numbers[block.page] += 1
                 for unit in line:

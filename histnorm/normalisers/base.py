@@ -34,7 +34,7 @@ from histnorm.normalisers.stages.joins import Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
 from histnorm.normalisers.stages.proper_names import ProperNames
-from histnorm.normalisers.stages.protection import marked_names
+from histnorm.normalisers.stages.protection import marked_words
 from histnorm.normalisers.stages.signs import attached_signs
 from histnorm.normalisers.stages.threshold import Threshold
 from histnorm.normalisers.training.knowledge import PairKnowledge
@@ -126,7 +126,7 @@ class Normaliser(Model):
             is_old and self.backoff,
             variety.spelling is Spelling.UNLIKE and use_default,
             is_old and bool(learnt) and attached_signs,
-            is_old and partial(marked_names, facts),
+            is_old and partial(marked_words, facts),
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),
             self.min_confidence > 0 and Threshold(self.min_confidence, facts if is_old else None),

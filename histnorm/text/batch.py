@@ -52,8 +52,8 @@ class Batch:
     without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
-    marked_names: Flags | None = None
-    """The tokens that the file marks as part of a name. They get today's letter shapes only."""
+    protected: Flags | None = None
+    """The tokens that get today's letter shapes only: marked names, and what may be half a word."""
     default_readings: list[Reading] | None = None
     """Set by a trained normaliser: those of the built-in default that it stands on."""
     unlike_words: int = 0
@@ -79,7 +79,7 @@ class Batch:
             np.flatnonzero(breaks).tolist(),
             self.gaps and [*map(self.gaps.__getitem__, chosen), self.gaps[chosen[-1] + 1]],
             given={at: self.given[index] for at, index in enumerate(chosen) if index in self.given},
-            marked_names=None if self.marked_names is None else self.marked_names[tokens],
+            protected=None if self.protected is None else self.protected[tokens],
             default_readings=defaults and list(map(defaults.__getitem__, chosen)),
         )
 

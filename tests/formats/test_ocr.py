@@ -76,6 +76,12 @@ def test_half_a_word_at_the_end_of_the_page_is_left_alone(convert):
     assert forms(convert(alto(block(strings("hvad hvar -"))))) == ["vad"]
 
 
+def test_a_page_may_begin_with_half_a_word(convert):
+    title = region("a", "Hvem")
+    assert forms(convert(page(title + region("b", "thaſ hvad", "nu", "då")))) == ["Vem", "thas vad"]
+    assert forms(convert(page(title + region("b", "Thaſ hvad", "nu", "då")))) == ["Vem", "Tas vad"]
+
+
 def test_a_drop_capital_belongs_to_its_word(convert):
     assert forms(convert(alto(block(strings("H")), block(strings("vad nu"))))) == ["Vad", ""]
     initial = region("a", "H", attributes='type="drop-capital"')

@@ -58,7 +58,7 @@ def cut_up(text: str, file: str) -> tuple[list[Excerpt], Counter[str]]:
         elif tag.step < 0:
             stack.pop()
             is_due = done - start >= EXCERPT_SIZE and stack[1:] and stack[-1].can_be_cut
-            if is_due and _LAST_IN_EXCERPT.fullmatch(tag.name):
+            if is_due and totals.total() and _LAST_IN_EXCERPT.fullmatch(tag.name):
                 tail = "".join(f"</{each.tag.prefix}{each.tag.name}>" for each in stack[:0:-1])
                 found.append(Excerpt(start, done, head, tail))
                 start = done

@@ -57,7 +57,7 @@ class Words:
         self.left_alone = flow.left_alone(self.starts, self.ends)
         kept = {index: words[index] for index in np.flatnonzero(self.left_alone).tolist()}
         self.batch = Batch(words, self._breaks(spaces), _gaps(spaces), given=kept | self.edited)
-        self.batch.marked_names = flow.in_names(self.starts)
+        self.batch.protected = flow.in_names(self.starts)
         tighten(self.batch, spaces, "\n")
         self._follow_joins(spaces)
 

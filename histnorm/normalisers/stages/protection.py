@@ -26,10 +26,10 @@ def protect(
             readings[index] = prefer(kept, readings[index], _CONFIDENCE)
 
 
-def marked_names(own: LanguageFacts | None, batch: Batch, readings: list[Reading]) -> None:
-    """The stage that protects what the file itself marks as a name."""
-    if batch.marked_names is not None:
-        protect(batch, readings, batch.marked_names.nonzero()[0].tolist(), own)
+def marked_words(own: LanguageFacts | None, batch: Batch, readings: list[Reading]) -> None:
+    """The stage that protects the tokens that the file's format has singled out."""
+    if batch.protected is not None:
+        protect(batch, readings, batch.protected.nonzero()[0].tolist(), own)
 
 
 def reshaped(token: str, own: LanguageFacts | None) -> str:
