@@ -44,7 +44,7 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
         "--skip",
         multiple=True,
         metavar="ELEMENT",
-        help="TEI: leave these alone, as in note[type=ed].",
+        help="TEI, HTML: leave alone, as in note[type=ed].",
     ),
     click.option("--choice", is_flag=True, help="TEI: write <choice> instead of <w norm>."),
     click.option("-o", "--output", metavar="PATH", help="The file or folder to write."),

@@ -46,8 +46,7 @@ class ALTOSegment(OCRSegment):
                 kind = (label(block) or "margin") if is_aside else "main"
                 yield Block(name, kind, [_units(markup, at) for at in lines if at != catchword])
 
-    def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
-        pieces = markup.pieces.copy()
+    def add(self, markup: Markup, pieces: list[str], forms: dict[int, str]) -> None:
         for string, form in forms.items():
             if any(markup.get(child, "PURPOSE") == LABEL for child in markup.children(string)):
                 continue
@@ -58,7 +57,6 @@ class ALTOSegment(OCRSegment):
             else:
                 following = next(iter(markup.children(string, "Glyph")), end)
                 pieces[following] = addition + pieces[following]
-        return pieces
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from histnorm.formats.base import Options, Segment
+from histnorm.formats.markers import is_note_marker
 from histnorm.formats.markup import UNKNOWN, Markup, escape
 from histnorm.formats.spread import Replacement, SpreadText, replaced
 from histnorm.support.arrays import Flags, Ints
@@ -25,9 +26,9 @@ LARGEST = 250_000_000
 """The most bytes that a document may unpack to."""
 
 _STORIES = r"word/document\d*\.xml", r"word/footnotes\.xml", r"word/endnotes\.xml"
-_SYMBOLS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "‑", "sym": UNKNOWN}
-# `Fallback` repeats a text box for older programs, and `pPr` has tabs that are only settings.
-_HIDDEN = "del", "moveFrom", "Fallback", "pPr", "rt"
+_SYMBOLS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "‑", "sym": UNKNOWN}
+# A text box is stored twice, and `pPr` has tabs that are only settings.
+_HIDDEN = "del", "moveFrom", "txbxContent", "pPr", "rt"
 _ID = re.compile(r"""(?<=:id=["'])\d{1,9}(?=["'])""")
 
 
@@ -45,8 +46,17 @@ class _Story:
         for name, symbol in _SYMBOLS.items():
             self.shown[self._own(name)] = symbol
         self.paragraph_ends = markup.closers[self._paragraphs()]
-        self.shown[self.paragraph_ends] = self.shown[self._own("txbxContent")] = "\n"
-        self.shown[markup.inside(markup.named(*_HIDDEN))] = ""
+        self.shown[self.paragraph_ends] = "\n"
+        hidden = markup.inside(markup.named(*_HIDDEN))
+        self.shown[hidden] = ""
+        self.paragraph_ends = self.paragraph_ends[~hidden[self.paragraph_ends]]
+        self.read = self.shown.copy()
+        """What is shown, with a space before each note marker."""
+        raised = markup.select(lambda tag: "superscript" in tag.attributes.values())
+        for run in self._runs[self._runs.searchsorted(raised[~hidden[raised]]) - 1].tolist():
+            self.editable[run : markup.closers[run]] = False
+            if is_note_marker("".join(self.shown[run : markup.closers[run]]), False):
+                self.read[run] = " "
 
     def revised(self, changes: dict[int, list[Replacement]], ids: Iterator[int]) -> str:
         pieces, p = self.markup.pieces.copy(), self._prefix
@@ -108,7 +118,7 @@ class WordSegment(Segment):
         if not self._stories:
             raise HistnormError(f"{self.file}: this zip archive is not a Word document")
         self._firsts = [0, *accumulate(len(story.shown) for story in self._stories)]
-        shown = np.concatenate([story.shown for story in self._stories]).tolist()
+        shown = np.concatenate([story.read for story in self._stories]).tolist()
         editable = np.concatenate([story.editable for story in self._stories])
         self._spread = SpreadText(shown, editable, tokeniser)
         ends = [first + story.paragraph_ends for first, story in zip(self._firsts, self._stories)]
@@ -134,7 +144,7 @@ class WordSegment(Segment):
 
     def plain_text(self, batch: Batch) -> str:
         """The text as it is once all changes have been accepted."""
-        shown = self._spread.shown.copy()
+        shown = np.concatenate([story.shown for story in self._stories])
         for piece, replacements in self._spread.replacements().items():
             shown[piece] = replaced(shown[piece], replacements, lambda _, new: new)
         return "".join(shown)

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from histnorm.formats.base import Options, Segment
-from histnorm.formats.markup import Markup, addition
+from histnorm.formats.markup import Markup, XMLTag, addition
 from histnorm.formats.ocr import LABEL, Block, OCRSegment, TextUnit
 from histnorm.formats.tag_soup import TagSoup, read_page
 from histnorm.support.arrays import Ints
@@ -16,6 +16,10 @@ from histnorm.support.files import Source
 from histnorm.text.batch import Batch
 
 _PROPERTY = f"x_{LABEL}"
+_ENTRY = rf'{_PROPERTY} (?:"[^"]*"|&quot;.*?&quot;)'
+_UNQUOTED = re.compile(r"""(?<=\stitle=)[^\s>"']+""")
+# Tesseract can list each letter's other readings, in elements with such an id.
+_ALTERNATIVES = "lstm_choices", "timestep", "symbol", "choice"
 _ESCAPES = {ord(sign): f"%{ord(sign):02X}" for sign in '%;"'}
 # Tesseract gives these classes to lines. Other programs give them to what holds lines.
 _ASIDES = "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat", "ocr_pageno"
@@ -26,6 +30,7 @@ _IMAGE = re.compile(r"""\bimage\s+"?([^";]+)""")
 class HOCRSegment(OCRSegment):
     format = "hocr"
     markup_type = TagSoup
+    our_entry = re.compile(rf' title="{_ENTRY}"|; {_ENTRY}')
     codec: str
 
     def blocks(self, markup: Markup) -> Iterator[Block]:
@@ -34,12 +39,13 @@ class HOCRSegment(OCRSegment):
         lines = _of_class(markup, "ocr_line", "ocrx_line", *_ASIDES)
         lines = lines[np.append(lines[1:], len(markup.pieces)) > markup.closers[lines]]
         words = _of_class(markup, "ocrx_word", "ocr_word")
+        unread = markup.inside(markup.select(_is_alternative))
 
         def units(line: int) -> list[TextUnit]:
             own = words[slice(*words.searchsorted([line, markup.closers[line]]))].tolist()
             space = "" if own else " "  # a word's letters may each stand on a line of the file
             return [
-                TextUnit(space.join(markup.text_of(at).split()), at, markup.get(at, "id"))
+                TextUnit(space.join(markup.text_of(at, unread).split()), at, markup.get(at, "id"))
                 for at in own or [line]
             ]
 
@@ -52,15 +58,12 @@ class HOCRSegment(OCRSegment):
                 image[1] if image else markup.get(page, "id"), kind, list(map(units, group))
             )
 
-    def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
-        pieces = markup.pieces.copy()
+    def add(self, markup: Markup, pieces: list[str], forms: dict[int, str]) -> None:
         for element, form in forms.items():
-            if _PROPERTY not in (title := markup.get(element, "title").strip()):
-                separator = "; " if title and not title.endswith(";") else ""
-                entry = f'{separator}{_PROPERTY} "{form.translate(_ESCAPES)}"'
-                at, added = addition(tag := pieces[element], "title", entry)
-                pieces[element] = tag[:at] + added + tag[at:]
-        return pieces
+            entry = f'{_PROPERTY} "{form.translate(_ESCAPES)}"'
+            tag = _UNQUOTED.sub(r'"\g<0>"', pieces[element])
+            at, added = addition(tag, "title", f"; {entry}" if " title=" in tag else entry)
+            pieces[element] = tag[:at] + added + tag[at:]
 
     def patch(self, batch: Batch) -> bytes:
         return str(super().patch(batch)).encode(self.codec, "xmlcharrefreplace")
@@ -70,6 +73,10 @@ def segments(source: Source, options: Options) -> Iterator[Segment]:
     text, codec = read_page(source)
     if text:
         yield HOCRSegment(source.name, text, codec)
+
+
+def _is_alternative(tag: XMLTag) -> bool:
+    return tag.name == "del" or tag.attributes.get("id", "").startswith(_ALTERNATIVES)
 
 
 def _of_class(markup: Markup, *names: str) -> Ints:

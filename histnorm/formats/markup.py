@@ -5,7 +5,7 @@ lxml checks the document, but does not write it: it would respell quotes, entiti
 
 import html.entities
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -184,8 +184,10 @@ class Markup:
         pieces = range(element + 2, self.closers.item(element), 2)
         return [piece for piece in pieces if self[piece].name == name and self[piece].step >= 0]
 
-    def text_of(self, element: int) -> str:
-        pieces = range(element + 1, self.closers.item(element))
+    def text_of(self, element: int, hidden: Flags | None = None) -> str:
+        pieces: Iterable[int] = range(element + 1, self.closers.item(element))
+        if hidden is not None:
+            pieces = (piece for piece in pieces if not hidden[piece])
         return "".join(self[piece].text if piece % 2 else self.pieces[piece] for piece in pieces)
 
     @cached_property

@@ -1,5 +1,6 @@
 """What PAGE, ALTO and hOCR have in common: blocks of lines of strings, read as running text."""
 
+import re
 from abc import abstractmethod
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -50,6 +51,8 @@ class Block(NamedTuple):
 @dataclass
 class OCRSegment(Segment):
     markup_type: ClassVar[type[Markup]] = Markup
+    our_entry: ClassVar[re.Pattern[str] | None] = None
+    """What an earlier run has added to a start tag. It gives way to the new form."""
     text: str
 
     @abstractmethod
@@ -57,8 +60,8 @@ class OCRSegment(Segment):
         """The text in reading order, without catchwords."""
 
     @abstractmethod
-    def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
-        """The pieces of the markup, with forms added to the elements that have none yet."""
+    def add(self, markup: Markup, pieces: list[str], forms: dict[int, str]) -> None:
+        """Add the forms to a copy of the markup's pieces, where an element has none yet."""
 
     def read(self, tokeniser: Tokeniser) -> Batch:
         self._markup = self.markup_type(self.text, self.file)
@@ -85,7 +88,11 @@ class OCRSegment(Segment):
         for number in {at for i in np.flatnonzero(changed) for at in range(first[i], last[i] + 1)}:
             if (unit := self._units[number]).takes_form:
                 forms[unit.element] = self._form(number, norms)
-        return "".join(self.add(self._markup, forms))
+        pieces = self._markup.pieces.copy()
+        if self.our_entry and batch.readings is not None and LABEL in self.text:
+            pieces[1::2] = map(partial(self.our_entry.sub, ""), pieces[1::2])
+        self.add(self._markup, pieces, forms)
+        return "".join(pieces)
 
     def places(self) -> Mapping[str, Sequence[object]]:
         numbers = self._unit_of(self._starts).tolist()

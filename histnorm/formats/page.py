@@ -17,7 +17,7 @@ _REGIONS = ("TextRegion", "TableCell")
 # Transkribus keeps a region's type and a line's rank in the attribute `custom`.
 _CUSTOM_TYPE = re.compile(r"structure\s*\{[^}]*?type:\s*([^;}]+)")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{\s*index:\s*(\d+)")
-_CUSTOM_FORM = re.compile(rf"\b{LABEL}\s*\{{")
+_CUSTOM_FORM = rf"{LABEL} \{{form:[^}}]*\}}"
 _CUSTOM_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in "\\:;{}"}
 _X = re.compile(r"(\d{1,9}),")
 
@@ -25,6 +25,7 @@ _X = re.compile(r"(\d{1,9}),")
 @dataclass
 class PAGESegment(OCRSegment):
     format = "page"
+    our_entry = re.compile(rf' custom="{_CUSTOM_FORM}"| ?{_CUSTOM_FORM}')
 
     def blocks(self, markup: Markup) -> Iterator[Block]:
         page = next((markup.get(at, "imageFilename") for at in markup.named("Page")), "")
@@ -34,7 +35,7 @@ class PAGESegment(OCRSegment):
             if kind not in ("catch-word", "catchword"):
                 yield Block(page, kind, _lines(markup, region))
 
-    def add(self, markup: Markup, forms: dict[int, str]) -> list[str]:
+    def add(self, markup: Markup, pieces: list[str], forms: dict[int, str]) -> None:
         root = markup[markup.root]
         if forms and re.search(
             r"/20(09|10)-", root.attributes.get(f"xmlns:{root.prefix}".rstrip(":"), "")
@@ -43,13 +44,11 @@ class PAGESegment(OCRSegment):
                 f"{self.file}: PAGE from before 2013 has no place for a modern form; "
                 "convert the file, or use --to"
             )
-        pieces = markup.pieces.copy()
         for element, form in forms.items():
             if not _has_form(markup, element):
                 entry = f"{LABEL} {{form:{form.translate(_CUSTOM_ESCAPES)};}}"
                 at, added = addition(tag := pieces[element], "custom", entry)
                 pieces[element] = tag[:at] + added + tag[at:]
-        return pieces
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
@@ -106,8 +105,7 @@ def _left_edge(markup: Markup, element: int) -> int:
 
 
 def _has_form(markup: Markup, element: int) -> bool:
-    labels = (markup.get(text, "comments") for text in markup.children(element, "TextEquiv"))
-    return bool(_CUSTOM_FORM.search(markup.get(element, "custom"))) or LABEL in labels
+    return any(markup.get(at, "comments") == LABEL for at in markup.children(element, "TextEquiv"))
 
 
 def _units(markup: Markup, elements: list[int]) -> list[TextUnit]:

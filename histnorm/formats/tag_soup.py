@@ -19,6 +19,7 @@ _PIECE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _CHARSET = re.compile(r"""<(?:meta|\?xml)\s[^>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
+_UNQUOTED_LAST = re.compile(r"""=[^\s"'=]++(?<=/>)$""")
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 _ENDS_PARAGRAPH = "p div h1 h2 h3 h4 h5 h6 ul ol dl table pre blockquote section article".split()
 # The open elements that a start tag ends.
@@ -32,6 +33,8 @@ _ENDED_BY = dict.fromkeys(_ENDS_PARAGRAPH, ("p",)) | {
     "option": ("option",),
     "body": ("head",),
 }
+# A start tag ends nothing outside these elements.
+_SCOPES = frozenset("ul ol dl table td th li dd select button object".split())
 _DEEPEST = 256
 
 
@@ -74,8 +77,11 @@ class TagSoup(Markup):
             return depth - len(self._open) - 1, -1
         if tag.step <= 0 or tag.name in _VOID or tag.name in _UNPARSED:
             return 0, 0
-        while self._open and self._open[-1] in _ENDED_BY.get(tag.name, ()):
-            self._open.pop()
+        for level in reversed(range(depth if tag.name in _ENDED_BY else 0)):
+            if self._open[level] in _ENDED_BY[tag.name]:
+                del self._open[level:]
+            elif self._open[level] in _SCOPES:
+                break
         implied = depth - len(self._open)
         if len(self._open) == _DEEPEST:
             return implied, 0
@@ -90,7 +96,10 @@ class TagSoup(Markup):
             return XMLTag("", "", -1, {})
         tag = super()._parse(piece)
         attributes = {name.lower(): value for name, value in tag.attributes.items()}
-        return tag._replace(name=tag.name.lower(), attributes=attributes)
+        is_open = tag.step == 0 and tag.name and _UNQUOTED_LAST.search(piece)  # <a href=/b/>
+        return XMLTag(
+            tag.name.lower(), tag.prefix, 1 if is_open else tag.step, attributes, tag.text
+        )
 
     def _expand(self, reference: str) -> str:
         return html.unescape(reference)

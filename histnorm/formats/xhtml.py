@@ -10,6 +10,7 @@ import numpy as np
 
 from histnorm.formats.base import Options, Segment
 from histnorm.formats.languages import in_other_languages
+from histnorm.formats.markers import is_note_marker
 from histnorm.formats.markup import XMLTag, addresses
 from histnorm.formats.spread import SpreadText, replaced
 from histnorm.formats.tag_soup import TagSoup, read_page
@@ -25,8 +26,9 @@ _BLOCKS = frozenset(
     "section summary table td th title tr ul".split()
 )
 _HIDDEN = frozenset({"template", "svg", "math", "iframe", "object", "del", "rt"})
-# An option without a value sends its text, which is therefore data.
-_KEPT = frozenset({"code", "kbd", "samp", "var", "option"})
+# An option without a value sends its text, which is therefore data. Raised text is a note
+# marker or the end of an abbreviation.
+_KEPT = frozenset({"code", "kbd", "samp", "var", "option", "sup"})
 _NOT_A_DIVISION = re.compile(rf"(?<![{HYPHENS}])[\r\n]|[\r\n](?!\s*+\S)")
 
 
@@ -77,16 +79,19 @@ class WebSegment(Segment):
         flowing = np.flatnonzero(~markup.inside(markup.named("pre"))[::2]) * 2
         shown[flowing] = [_NOT_A_DIVISION.sub(" ", text) for text in shown[flowing]]
         shown[markup.closers[markup.named(*_BLOCKS)]] = "\n\n"
-        for element in markup.named("sup").tolist():
-            if markup.descendants(element, "a") or not markup.text_of(element).isalpha():
-                shown[element] = " "  # a note marker
-        shown[markup.inside(markup.named(*_HIDDEN))] = ""
+        for element in markup.named("sup", "a").tolist():
+            is_link = markup[element].name == "a"
+            if is_note_marker(markup.text_of(element), is_link):
+                shown[element] = " "
+        shown[markup.inside(markup.select(_is_hidden))] = ""
         return shown
 
     def _editable(self, shown: Any) -> Flags:
         def is_kept(tag: XMLTag) -> bool:
             skipped = any(each.matches(tag.name, tag.attributes) for each in self.options.skip)
-            return skipped or tag.name in _KEPT or tag.attributes.get("translate") == "no"
+            return (
+                skipped or tag.name in _KEPT or tag.attributes.get("translate", "").lower() == "no"
+            )
 
         markup = self._markup
         sizes = np.fromiter(map(len, map(str.strip, shown)), np.int64, len(shown))
@@ -99,6 +104,11 @@ def segments(source: Source, options: Options) -> Iterator[Segment]:
     text, codec = read_page(source)
     if text:
         yield WebSegment(source.name, text, codec, options)
+
+
+def _is_hidden(tag: XMLTag) -> bool:
+    """Page numbers stand inside words in Project Gutenberg's books."""
+    return tag.name in _HIDDEN or "pagenum" in tag.attributes.get("class", "").lower()
 
 
 def _symbol(tag: XMLTag) -> str:

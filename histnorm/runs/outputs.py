@@ -79,9 +79,9 @@ class StreamOutput(Output):
                 "other files; give a folder, as in -o out/, or another format with --to"
             )
         is_seen = self._path == "-" and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"))
-        if document.write_as == "docx" and is_seen:
+        if document.write_as == "docx" and (is_seen or self._path.lower().endswith(".txt")):
             raise HistnormError(
-                f"{document.input.path}: name the new Word document with -o, or add --to text"
+                f"{document.input.path}: a Word document needs -o NAME.docx, or else --to text"
             )
 
     def write(self, document: Document, pieces: Iterable[bytes]) -> None:

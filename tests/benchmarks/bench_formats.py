@@ -1,9 +1,11 @@
 """What markup costs beside plain text, and that plain text streams."""
 
+import html
 import re
 import subprocess
 
 from tests.benchmarks.harness import HISTNORM, table, timed
+from tests.formats import test_docx, test_hocr
 
 REPEATS = 3
 
@@ -39,6 +41,22 @@ def run(bench):
 
     header = "Document", "Models", "CPU s", "As text, CPU s", "Ratio", "MB"
     table(f"Markup beside the same words as text, best of {REPEATS}", header, beside_text())
+
+    def novels_as():
+        novels = bench.data / "raw/sv-1840-1905.txt"
+        paragraphs = [html.escape(each) for each in novels.read_text("utf-8").splitlines() if each]
+        documents = {
+            "txt": novels.read_bytes(),
+            "html": "".join(f"<p>{each}</p>\n" for each in paragraphs).encode(),
+            "docx": test_docx.document(*map(test_docx.run, paragraphs)),
+            "hocr": test_hocr.hocr(*map(test_hocr.line, paragraphs[:3000])).encode(),
+        }
+        for suffix, content in documents.items():
+            (path := scratch / f"novels.{suffix}").write_bytes(content)
+            result = timed(*HISTNORM, *commands["lev"], path)
+            yield f"`.{suffix}`", round(len(content) / 1e6), result.cpu, round(result.megabytes)
+
+    table("The novels with lev", ("File", "Size, MB", "CPU s", "MB"), novels_as())
 
     def streams():
         novels = bench.data / "raw/sv-1840-1905.txt"

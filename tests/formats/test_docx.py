@@ -1,5 +1,7 @@
 import io
+import os
 import re
+import signal
 import subprocess
 import uuid
 import zipfile
@@ -85,6 +87,15 @@ def test_formatting_and_other_peoples_revisions_stay(convert):
     assert len(set(ids)) == len(ids)
 
 
+def test_raised_text_and_text_boxes_are_never_changed(convert):
+    raised = '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('hvar')}</w:p></w:txbxContent></w:pict></w:r>"
+    words = run("hvad") + run("3", raised) + run(" hvem") + run("t", raised)
+    noted = document(words + run(" h") + box + run("vit") + "<w:r><w:ptab/></w:r>" + run("hvi"))
+    assert convert(noted, "in.docx", to="text") == "vad3 hvemt vit\tvi\n"
+    assert box in part(convert(noted, "in.docx"))
+
+
 def test_footnotes_are_read_after_the_body(convert):
     noted = document(run("hvad"), note=run("hvem"))
     assert convert(noted, "in.docx", to="tsv") == "hvad\tvad\n\nhvem\tvem\n\n"
@@ -119,7 +130,6 @@ for verb in "Reject", "Accept":
     create("com.sun.star.frame.DispatchHelper").executeDispatch(frame, command, "", 0, ())
     print(opened.Text.String)
     opened.close(True)
-desktop.terminate()
 """
 
 
@@ -129,10 +139,11 @@ def test_libreoffice_rejects_and_accepts_the_changes(convert, tmp_path):
     path.write_bytes(convert(LETTER, "in.docx"))
     pipe, profile = f"pipe,name={uuid.uuid4().hex};urp;", (tmp_path / "profile").as_uri()
     office = ["soffice", "--headless", f"--accept={pipe}", f"-env:UserInstallation={profile}"]
-    with subprocess.Popen(office) as process:
+    subprocess.run([*office, "--terminate_after_init"], check=True)  # a first start restarts itself
+    with subprocess.Popen(office, start_new_session=True) as process:
         try:
             command = ["/usr/bin/python3", "-c", SETTLE, path.as_uri(), pipe]
             printed = subprocess.check_output(command, text=True, timeout=120)
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
     assert printed == ORIGINAL.replace("qvinna hvem", "qvinna hvar") + ACCEPTED

@@ -28,3 +28,12 @@ def test_a_divided_word_goes_on_past_a_caption(convert):
 def test_a_line_without_words_gets_a_form_as_a_whole(convert):
     once = convert(hocr('<span class="ocr_line" title="bbox 0 0 9 9">hvad nu</span>'), "in.hocr")
     assert 'title="bbox 0 0 9 9; x_normalised &quot;vad nu&quot;">hvad nu<' in once
+
+
+def test_other_readings_of_a_letter_are_not_text(convert):
+    word = "hvad<span id='lstm_choices_1'><span>h</span></span>"
+    once = convert(
+        hocr(f"<span class=ocr_line><b class=ocrx_word title=x>{word}</b></span>"), "a.hocr"
+    )
+    assert 'title="x; x_normalised &quot;vad&quot;">' in once
+    assert convert(once, "a.hocr") == once

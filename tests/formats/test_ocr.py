@@ -158,6 +158,12 @@ def test_page_with_lines_but_no_words_gets_whole_lines(convert):
     assert convert(document, to="text") == "Vad och vem skriver\ndu?\nIntet.\n"
 
 
+def test_a_corrected_line_gets_a_new_form(convert):
+    once = convert(page(region("a", "hvad &amp; hvem")))
+    assert forms(convert(once.replace(">hvad &amp; hvem<", ">hvar<"))) == ["var"]
+    assert convert(once.replace(">hvad &amp; hvem<", ">nu<")) == page(region("a", "nu"))
+
+
 def test_page_with_only_regions_is_read(convert):
     assert forms(convert(page(region("a")))) == ["varje"]
 

@@ -22,6 +22,15 @@ def test_a_second_run_replaces_a_guess_but_not_an_editors_form(convert, choice):
     assert convert(adopted, to="text") == "x vem var hwit\n"
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [("#histnorm", "#histnorm-checked"), ("#histnorm", "#histnorm #AB"), ("<orig", '<orig n="1"')],
+)
+def test_a_choice_that_an_editor_has_touched_stands(convert, edit):
+    edited = convert(tei("<p>hvad</p>"), choice=True).replace(">vad<", ">x<").replace(*edit)
+    assert convert(edited, choice=True) == edited
+
+
 def test_forms_and_tags_are_renewed_apart(convert):
     tagged = convert(tei("<p><term>hv</term>ad nu</p>"), tag=True)
     stale = tagged.replace('"vad"', '"x"').replace('"X"', '"OLD"')

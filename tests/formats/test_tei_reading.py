@@ -25,6 +25,8 @@ def read(convert):
         ('hvad<ref target="#n">b</ref>, hvem', "vad b, vem"),
         ('hvad<ref target="#n"><hi rend="sup">12)</hi></ref>hvem', "vad 12) vem"),
         ('hvad<hi rendition="#sup">3</hi>.', "vad 3."),
+        ('hvad<hi rend="sup">a</hi><note/>', "vad a"),
+        ('hvad<ref>iv</ref> hvem<seg rend="sup">2</seg>', "vad iv vem 2"),
         ('hv<hi rend="sup">t</hi>', "vt"),
         ('<ref target="#n">hvad</ref>an', "vadan"),
         ('skrif<pc force="weak">-</pc><lb/>ver', "skriver"),
@@ -55,7 +57,7 @@ def test_a_marked_name_gets_only_new_letter_shapes(read):
     ("attributes", "expected"),
     [
         ('type="editorial"', "hvem"),
-        ('resp="#AB"', "hvem"),
+        ('resp="#Gregorig"', "hvem"),
         ('resp="#author"', "vem"),
         ('place="foot"', "vem"),
     ],

@@ -51,6 +51,7 @@ def test_a_schema_without_w_gets_choice_and_no_tags(convert):
 def test_a_schema_with_no_place_for_forms_is_named(convert):
     with pytest.raises(HistnormError, match=r"in\.xml: its schema, ELTeC, has no place for modern"):
         convert(declaring("eltec-1"))
+    assert "<w " in convert(declaring("eltec-project/tei_all"))
     assert convert(declaring("eltec-1"), to="text") == "vad se vad\n"
 
 

@@ -23,6 +23,9 @@ def page(convert):
         ("till <i>baka</i> 1 < 2 hvad", "tillbaka<i></i> 1 < 2 vad"),
         ("<td>hv<td>ad</b> hvad<sup>1</sup>", "<td>v<td>ad</b> vad<sup>1</sup>"),
         ("<html lang=sv><p lang=da>hvad<p>hvad", "<html lang=sv><p lang=da>hvad<p>vad"),
+        ("<p><i lang=da>hvad<p>hvad och hvem", "<p><i lang=da>hvad<p>vad och vem"),
+        ("hvem<a href=#n>v</a> hvad<sup>t</sup>", "vem<a href=#n>v</a> hvad<sup>t</sup>"),
+        ("skrif<span class=pagenum>[3]</span>ver", "skri<span class=pagenum>[3]</span>ver"),
         ('<script src="a"/>hvad', '<script src="a"/>vad'),
     ],
 )
@@ -37,6 +40,7 @@ def test_only_the_text_changes(page, content, expected):
         "<code>hvad</code> <textarea>hvad</textarea> <span translate=no>hvad</span>",
         "<svg><text>hvad</text></svg><select><option>hvad</select><img alt=hvad>",
         "<!-- hvad",
+        "<a translate=NO href=/b/>hvad</a>",
     ],
 )
 def test_code_and_markup_stay(page, content):

@@ -94,12 +94,15 @@ def _cleared(tag: XMLTag, piece: str, renewed: Collection[str]) -> str:
 
 
 def _clear_choices(markup: Markup, pieces: list[str]) -> None:
-    """Unwrap each `choice` that has nothing but an `orig` and our `reg`."""
+    """Unwrap each `choice` that is just as we wrote it: a bare `orig`, and our `reg`."""
     for choice in markup.named("choice").tolist():
         orig, end = choice + 2, markup.closers.item(choice)
         if orig < end and markup[orig].name == "orig":
             reg = markup.closers.item(orig) + 2
-            if markup.closers[reg] + 2 == end and markup[reg].name == "reg" and _marks(markup[reg]):
+            values = [
+                value for at in (choice, orig, reg) for value in markup[at].attributes.values()
+            ]
+            if markup.closers[reg] + 2 == end and _marks(markup[reg]) == values == [OURS]:
                 pieces[choice : orig + 1] = [""] * 3
                 pieces[reg - 2 : end + 1] = [""] * (end - reg + 3)
 

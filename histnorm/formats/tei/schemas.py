@@ -35,6 +35,6 @@ def declared_schema(markup: Markup) -> Schema:
     names += [markup.get(markup.root, "xsi:schemaLocation")]
     names += [markup.pieces[element] for element in markup.named("schemaRef")]
     for pattern, schema in _CUSTOMISATIONS.items():
-        if re.search(pattern, " ".join(names), re.IGNORECASE):
+        if re.search(rf"{pattern}[\w.-]*+(?![/\\])", " ".join(names), re.IGNORECASE):
             return schema
     return _TEI_ALL._replace(has_app_info=markup[markup.root].name != "TEI.2")

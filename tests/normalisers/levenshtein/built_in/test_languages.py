@@ -41,8 +41,8 @@ CASES = {
     "es": [
         "Quando dixo que havia de hazer la cassa",
         "Cuando dijo que había de hacer la casa",
-        "Vna muger dexò el cauallo junto al rio.",
-        "Una mujer dejó el caballo junto al río.",
+        "Vna muger dexò el cauallo junto al arbol.",
+        "Una mujer dejó el caballo junto al árbol.",
     ],
     "nl": [
         "De menschen vingen visch en wandelden zoo langs de groote rivier.",
