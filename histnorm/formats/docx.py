@@ -29,6 +29,8 @@ _STORIES = r"word/document\d*\.xml", r"word/footnotes\.xml", r"word/endnotes\.xm
 _SYMBOLS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "‑", "sym": UNKNOWN}
 # A text box is stored twice, and `pPr` has tabs that are only settings.
 _HIDDEN = "del", "moveFrom", "txbxContent", "pPr", "rt"
+# Word uses no others, and `zipfile` would unpack those without a bound.
+_COMPRESSIONS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _ID = re.compile(r"""(?<=:id=["'])\d{1,9}(?=["'])""")
 
 
@@ -150,11 +152,8 @@ class WordSegment(Segment):
         return "".join(shown)
 
     def places(self) -> Mapping[str, Sequence[object]]:
-        return {
-            "paragraph": (
-                self._paragraph_ends.searchsorted(self._spread.starts, "right") + 1
-            ).tolist()
-        }
+        numbers = 1 + self._paragraph_ends.searchsorted(self._spread.starts, "right")
+        return {"paragraph": numbers.tolist()}
 
     def addresses(self) -> list[str]:
         return self._spread.passage.addresses()
@@ -175,6 +174,8 @@ def _unpacked(data: bytes, file: str) -> list[tuple[zipfile.ZipInfo, bytes]]:
             members = archive.infolist()
             if sum(member.file_size for member in members) > LARGEST:
                 raise _too_large(file)
+            if {member.compress_type for member in members} - _COMPRESSIONS:
+                raise zipfile.BadZipFile
             return [(member, archive.open(member).read(member.file_size)) for member in members]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise HistnormError(

@@ -122,8 +122,8 @@ def read_tokens(
     checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
     pipeline = _pipeline(normaliser, tagger, lang, tag_confidences)
     source, tokens, variety = Source(path, encoding), list[Token](), None
-    reader = formats.module(Job(pipeline, read_as).input_format(source))
-    for segment in reader.segments(source, _options(pipeline, lang, (), False)):
+    job = Job(pipeline, read_as, options=_options(pipeline, lang, (), False))
+    for segment in formats.module(job.input_format(source)).segments(source, job.options):
         batch = segment.read(pipeline.tokeniser)
         pipeline.annotate(batch, variety := variety or pipeline.variety_of(batch))
         tokens += tokens_of(batch, segment.spans(), segment.addresses(), after=tokens)

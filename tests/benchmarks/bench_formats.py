@@ -35,7 +35,7 @@ def run(bench):
             as_written = "--method", "none", "--tagger", tagger, "--to", "text"
             timed(*HISTNORM, "tag", marked, *as_written, output=plain)
             for method, command in commands.items():
-                if times == 10 or method == "lookup":
+                if times == 10 or method == "lookup" or (times, method) == (100, "lev"):
                     xml, text = best(*command, marked), best(*command, plain)
                     yield name, method, xml.cpu, text.cpu, xml.cpu / text.cpu, round(xml.megabytes)
 
@@ -49,14 +49,20 @@ def run(bench):
             "txt": novels.read_bytes(),
             "html": "".join(f"<p>{each}</p>\n" for each in paragraphs).encode(),
             "docx": test_docx.document(*map(test_docx.run, paragraphs)),
-            "hocr": test_hocr.hocr(*map(test_hocr.line, paragraphs[:3000])).encode(),
+            "hocr": test_hocr.hocr(
+                *map(test_hocr.line, paragraphs[: len(paragraphs) // 20])
+            ).encode(),
         }
         for suffix, content in documents.items():
             (path := scratch / f"novels.{suffix}").write_bytes(content)
             result = timed(*HISTNORM, *commands["lev"], path)
             yield f"`.{suffix}`", round(len(content) / 1e6), result.cpu, round(result.megabytes)
 
-    table("The novels with lev", ("File", "Size, MB", "CPU s", "MB"), novels_as())
+    table(
+        "The novels with lev, of which hOCR has a twentieth",
+        ("File", "Size, MB", "CPU s", "MB"),
+        novels_as(),
+    )
 
     def streams():
         novels = bench.data / "raw/sv-1840-1905.txt"

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from histnorm import LookupNormaliser, read_tokens
 from histnorm.formats.tei.provenance import without_guesses
 from tests.formats.test_tei import EDITORS_FRAMES, FRAMES, documents, tei
 
@@ -29,6 +30,12 @@ def test_a_second_run_replaces_a_guess_but_not_an_editors_form(convert, choice):
 def test_a_choice_that_an_editor_has_touched_stands(convert, edit):
     edited = convert(tei("<p>hvad</p>"), choice=True).replace(">vad<", ">x<").replace(*edit)
     assert convert(edited, choice=True) == edited
+
+
+def test_read_tokens_renews_a_guess_too(write):
+    path = write("a.xml", tei('<p><w norm="x" resp="#histnorm">hvad</w></p>'))
+    normaliser = LookupNormaliser("sv").fit([("hvad", "vad")])
+    assert [token.norm for token in read_tokens(path, normaliser=normaliser)] == ["vad"]
 
 
 def test_forms_and_tags_are_renewed_apart(convert):
