@@ -112,7 +112,7 @@ def test_a_document_that_is_too_large_or_damaged_is_refused(convert, monkeypatch
 
 # For the system's Python, which has LibreOffice's bridge.
 SETTLE = """
-import sys, time, uno
+import os, sys, time, uno
 from com.sun.star.connection import NoConnectException
 local = uno.getComponentContext()
 resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
@@ -128,8 +128,9 @@ for verb in "Reject", "Accept":
     opened = desktop.loadComponentFromURL(sys.argv[1], "_blank", 0, ())
     frame, command = opened.CurrentController.Frame, f".uno:{verb}AllTrackedChanges"
     create("com.sun.star.frame.DispatchHelper").executeDispatch(frame, command, "", 0, ())
-    print(opened.Text.String)
+    print(opened.Text.String, flush=True)
     opened.close(True)
+os._exit(0)  # the bridge's threads can crash an interpreter that is shutting down
 """
 
 
