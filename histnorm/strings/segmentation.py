@@ -11,10 +11,8 @@ def segment(costs: Floats, ids: Ints, switch_cost: float, first: int) -> Ints:
 
     Each change of label costs `switch_cost`, and so does starting with another label than `first`.
     """
-    labels = np.empty(len(ids), np.int64)
-    _viterbi(
-        np.ascontiguousarray(costs, np.float32), ids.astype(np.int64), switch_cost, first, labels
-    )
+    labels, costs = np.empty(len(ids), np.int64), np.ascontiguousarray(costs, np.float32)
+    _viterbi(costs, ids.astype(np.int64), switch_cost, int(first), labels)
     return labels
 
 
