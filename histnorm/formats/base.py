@@ -31,6 +31,9 @@ class Options:
     renewed: tuple[str, ...] = ()
     """What the run makes anew, such as `norm` and `tag`. Earlier runs' guesses give way to it."""
 
+    def skips(self, name: str, attributes: dict[str, str]) -> bool:
+        return any(selector.matches(name, attributes) for selector in self.skip)
+
 
 @dataclass
 class Segment(ABC):

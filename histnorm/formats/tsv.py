@@ -55,9 +55,14 @@ class RowSegment(Segment):
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
+    return (RowSegment(source.name, *rows) for rows in numbered_rows(source, LINE_CUTS))
+
+
+def numbered_rows(source: Source, cuts: Sequence[re.Pattern[str]]) -> Iterator[tuple[str, int]]:
+    """A file's rows in stretches that end at one of the `cuts`, each with its first line."""
     line = 1
-    for text in cut(source.chunks(), LINE_CUTS):
-        yield RowSegment(source.name, text, line)
+    for text in cut(source.chunks(), cuts):
+        yield text, line
         line += text.count("\n") + text.count("\r") - text.count("\r\n")
 
 

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment, placed
-from histnorm.formats.tsv import ANNOTATIONS
+from histnorm.formats.tsv import ANNOTATIONS, numbered_rows
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
-from histnorm.text.passage import cut
 from histnorm.text.tokeniser import Tokeniser
 
 _CUTS = (re.compile(r"</(?:s|p|text)>[ \t\r]*\n"), re.compile(r"\n|\r(?=[^\n])"))
@@ -53,7 +52,4 @@ class VerticalSegment(Segment):
 
 
 def segments(source: Source, options: Options) -> Iterator[Segment]:
-    line = 1
-    for text in cut(source.chunks(), _CUTS):
-        yield VerticalSegment(source.name, text, line)
-        line += text.count("\n") + text.count("\r") - text.count("\r\n")
+    return (VerticalSegment(source.name, *rows) for rows in numbered_rows(source, _CUTS))

@@ -88,7 +88,7 @@ class WebSegment(Segment):
 
     def _editable(self, shown: Any) -> Flags:
         def is_kept(tag: XMLTag) -> bool:
-            skipped = any(each.matches(tag.name, tag.attributes) for each in self.options.skip)
+            skipped = self.options.skips(tag.name, tag.attributes)
             return (
                 skipped or tag.name in _KEPT or tag.attributes.get("translate", "").lower() == "no"
             )

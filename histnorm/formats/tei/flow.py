@@ -123,8 +123,8 @@ class Flow:
 
     def _hide(self, options: Options) -> Flags:
         def is_hidden(tag: XMLTag) -> bool:
-            is_skipped_block = tag.name in elements.SYMBOLS and _is_skipped(tag, options)
-            return tag.name in elements.HIDDEN or is_skipped_block or _is_hyphen(tag)
+            is_left_out = tag.name in elements.SYMBOLS and options.skips(tag.name, tag.attributes)
+            return tag.name in elements.HIDDEN or is_left_out or _is_hyphen(tag)
 
         hidden = self.markup.inside(self.markup.select(is_hidden))
         hidden[: self.markup.root] = hidden[self.markup.closers[self.markup.root] :] = True
@@ -155,7 +155,7 @@ class Flow:
         def is_kept(tag: XMLTag) -> bool:
             own = tag.prefix == root.prefix and tag.attributes.get("xmlns", namespace) == namespace
             is_text = own and tag.name not in elements.KEPT and not is_editorial_note(tag)
-            return not is_text or _is_skipped(tag, options)
+            return not is_text or options.skips(tag.name, tag.attributes)
 
         kept = markup.select(is_kept)
         flags = markup.inside(kept[~np.isin(kept, list(self.regularised))])
@@ -229,10 +229,6 @@ def _symbol(tag: XMLTag) -> str:
 
 def _is_hyphen(tag: XMLTag) -> bool:
     return tag.name == "g" and tag.attributes.get("ref", "").endswith(("EOLhyphen", "EOLunhyphen"))
-
-
-def _is_skipped(tag: XMLTag, options: Options) -> bool:
-    return any(selector.matches(tag.name, tag.attributes) for selector in options.skip)
 
 
 def _joins(tag: XMLTag) -> bool:
