@@ -30,7 +30,7 @@ _IMAGE = re.compile(r"""\bimage\s+"?([^";]+)""")
 class HOCRSegment(OCRSegment):
     format = "hocr"
     markup_type = TagSoup
-    our_entry = re.compile(rf' title="{_ENTRY}"|; {_ENTRY}')
+    our_entry = re.compile(rf' title="{_ENTRY}"|(?:; )?{_ENTRY}')
     codec: str
 
     def blocks(self, markup: Markup) -> Iterator[Block]:
@@ -62,7 +62,7 @@ class HOCRSegment(OCRSegment):
         for element, form in forms.items():
             entry = f'{_PROPERTY} "{form.translate(_ESCAPES)}"'
             tag = _UNQUOTED.sub(r'"\g<0>"', pieces[element])
-            at, added = addition(tag, "title", f"; {entry}" if " title=" in tag else entry)
+            at, added = addition(tag, "title", entry, "; ")
             pieces[element] = tag[:at] + added + tag[at:]
 
     def patch(self, batch: Batch) -> bytes:

@@ -89,15 +89,14 @@ def parse_tag(piece: str, expand: Callable[[str], str] = html.unescape) -> XMLTa
     return XMLTag(found[3], found[2] or "", step, attributes)
 
 
-def addition(tag: str, attribute: str, text: str) -> tuple[int, str]:
+def addition(tag: str, attribute: str, text: str, separator: str = " ") -> tuple[int, str]:
     """Where to insert what, so that a start tag has an attribute that ends in this text."""
     for found in _ATTRIBUTE.finditer(tag):
         if found[1] == attribute:
-            space = " " * (len(found[2]) > len('""') and not text.startswith(";"))
-            added = escape(text)
+            added = separator * (len(found[2]) > len('""')) + escape(text)
             if found[2][0] == "'":
                 added = added.replace("'", "&#39;").replace("&quot;", '"')
-            return found.end() - 1, space + added
+            return found.end() - 1, added
     return len(tag) - 1, f' {attribute}="{escape(text)}"'
 
 
@@ -189,6 +188,14 @@ class Markup:
         if hidden is not None:
             pieces = (piece for piece in pieces if not hidden[piece])
         return "".join(self[piece].text if piece % 2 else self.pieces[piece] for piece in pieces)
+
+    def positions(self, pieces: Ints, into: Ints) -> tuple[Ints, Ints]:
+        """For characters so far `into` the text of these pieces, the two parts of an address.
+
+        An entity or CDATA has one offset in the file for all the characters that it stands for.
+        """
+        held = np.where(pieces % 2, into, 0)
+        return self.offsets[pieces] + into - held, held
 
     @cached_property
     def offsets(self) -> Ints:

@@ -24,6 +24,8 @@ LABEL = "normalised"
 
 # A page number and a running title take at most so many lines.
 _LINES_OF_TITLE = 2
+# The kinds of block that do not run on from one page to the next.
+_ON_ONE_PAGE = re.compile("margin|caption", re.IGNORECASE)
 _BETWEEN_UNITS = "\t"
 
 
@@ -67,8 +69,9 @@ class OCRSegment(Segment):
         self._markup = self.markup_type(self.text, self.file)
         self._units: list[TextUnit] = []
         self._lines: list[tuple[str, int]] = []
-        self._opening: int | None = None
-        """The unit that begins the main text, which is the first block longer than a title."""
+        self._openings: list[int] = []
+        """The units whose word may have begun in the file before: each is the first of a block
+        that has at most a running title of its own kind above it."""
         pieces = self._gather()
         self._flow, bounds = "".join(pieces), boundaries(pieces)
         self._unit_starts, self._unit_ends = bounds[1::2], bounds[2::2]
@@ -76,9 +79,8 @@ class OCRSegment(Segment):
         self._starts, self._ends = passage.edges()
         self._follow_stated_divisions(passage.batch, tokeniser)
         batch = _laid_out(passage)
-        if self._opening is not None:  # its word may have begun in the file before
-            opens = self._starts == self._unit_starts[self._opening]
-            batch.protected = opens & ~batch.capitalised
+        opens = np.isin(self._starts, self._unit_starts[self._openings])
+        batch.protected = opens & ~batch.capitalised
         return batch
 
     def patch(self, batch: Batch) -> str | bytes:
@@ -109,11 +111,12 @@ class OCRSegment(Segment):
 
     def _gather(self) -> list[str]:
         """Each unit's text with the space before it."""
-        pieces, previous, numbers = list[str](), None, Counter[str]()
+        pieces, previous, numbers, above = list[str](), None, Counter[str](), Counter[str]()
         for block in _rejoined(filter(_has_text, map(_tidied, self.blocks(self._markup)))):
             space = _between(previous, block) if previous else ""
-            if self._opening is None and len(block.lines) > _LINES_OF_TITLE:
-                self._opening = len(self._units)
+            if above[block.kind] <= _LINES_OF_TITLE and not _ON_ONE_PAGE.search(block.kind):
+                self._openings.append(len(self._units))
+            above[block.kind] += len(block.lines)
             for line in block.lines:
                 numbers[block.page] += 1
                 for unit in line:

@@ -14,7 +14,7 @@ from histnorm.formats.markers import is_note_marker
 from histnorm.formats.markup import XMLTag, addresses
 from histnorm.formats.spread import SpreadText, replaced
 from histnorm.formats.tag_soup import TagSoup, read_page
-from histnorm.support.arrays import Flags
+from histnorm.support.arrays import Flags, Ints
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
 from histnorm.text.passage import line_numbers
@@ -63,12 +63,9 @@ class WebSegment(Segment):
         offsets, inside = self._positions()
         return addresses(offsets - self.text.startswith("\ufeff"), inside)
 
-    def _positions(self) -> tuple[Any, Any]:
-        """Where each token starts in the file, and how far into an entity if it is in one."""
+    def _positions(self) -> tuple[Ints, Ints]:
         pieces = self._spread.pieces_at(self._spread.starts)
-        into = self._spread.starts - self._spread.edges[pieces]
-        in_markup = np.where(pieces % 2, into, 0)
-        return self._markup.offsets[pieces] + into - in_markup, in_markup
+        return self._markup.positions(pieces, self._spread.starts - self._spread.edges[pieces])
 
     def _shown(self) -> Any:
         """What a browser shows of each piece. Text keeps its length, and so its positions."""

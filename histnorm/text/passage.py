@@ -81,7 +81,7 @@ class Passage:
         for index in compress(count(), map(ne, self.batch.words, norms)):
             gap, token = self._pieces[2 * index : 2 * index + 2]
             start, form = edges.item(2 * index + 1), norms[index]
-            if gap and not form and not _LINE_END.search(gap):
+            if gap and _takes_along(gap, form):
                 yield start - len(gap), start, ""
             parts = zip(_divide(token), self._divided_form(index, form)) if index in divided else ()
             for old, new in parts or [(token, form)]:
@@ -126,12 +126,12 @@ def passages(text: str, tokeniser: Tokeniser) -> Iterator[Passage]:
 
 
 def weave(gaps: list[str], forms: list[str]) -> str:
-    """Put forms between gaps. A joined token's empty form takes the space before it along."""
+    """Put forms between gaps."""
     pieces = [""] * (len(gaps) + len(forms))
     pieces[::2], pieces[1::2] = gaps, forms
     if "" in forms:
         for index, form in enumerate(forms):
-            if not form and not _LINE_END.search(gaps[index]):
+            if _takes_along(gaps[index], form):
                 pieces[2 * index] = ""
     return "".join(pieces)
 
@@ -171,6 +171,11 @@ def distribute(form: str, parts: Sequence[str]) -> list[str]:
     positions = map(moved, accumulate(map(len, parts[:-1])))
     inner = (max(1, min(position, len(form) - 1)) for position in positions)  # no lone hyphen
     return [form[start:end] for start, end in pairwise([0, *inner, len(form)])]
+
+
+def _takes_along(gap: str, form: str) -> bool:
+    """A joined token's empty form takes the space before it along, but never a line end."""
+    return not form and not _LINE_END.search(gap)
 
 
 def _divide(token: str) -> list[str]:

@@ -12,28 +12,28 @@ def hocr(*paragraphs):
 
 
 def test_a_form_is_a_property_and_the_transcription_stays(convert):
-    document = hocr(line("<em>hvad;</em> skrif-") + line("ver nu"))
+    document = hocr(line("<em>Hvad;</em> skrif-") + line("ver nu"))
     once = convert(document, "in.html")
-    assert re.findall('9; x_normalised "(.*?)"', once) == ["vad%3B", "skriver", ""]
+    assert re.findall('9; x_normalised "(.*?)"', once) == ["Vad%3B", "skriver", ""]
     assert re.sub('; x_normalised ".*?"', "", once) == document
     assert convert(once, "in.hocr") == once
 
 
 def test_a_divided_word_goes_on_past_a_caption(convert):
-    document = hocr(line("hvad skrif-"), line("hvem", "ocr_caption"), line("ver du"))
-    assert convert(document, "in.hocr", to="text") == "vad skriver\ndu\n\nvem\n"
+    document = hocr(line("Hvad skrif-"), line("hvem", "ocr_caption"), line("ver du"))
+    assert convert(document, "in.hocr", to="text") == "Vad skriver\ndu\n\nvem\n"
     assert "Page=3.tif|Line=1" in convert(document, "in.hocr", tag=True)
 
 
 def test_a_line_without_words_gets_a_form_as_a_whole(convert):
-    once = convert(hocr('<span class="ocr_line" title="bbox 0 0 9 9">hvad nu</span>'), "in.hocr")
-    assert 'title="bbox 0 0 9 9; x_normalised &quot;vad nu&quot;">hvad nu<' in once
+    once = convert(hocr('<span class="ocr_line" title="bbox 0 0 9 9">Hvad nu</span>'), "in.hocr")
+    assert 'title="bbox 0 0 9 9; x_normalised &quot;Vad nu&quot;">Hvad nu<' in once
 
 
 def test_other_readings_of_a_letter_are_not_text(convert):
-    word = "hvad<span id='lstm_choices_1'><span>h</span></span>"
+    word = "Hvad<span id='lstm_choices_1'><span>h</span></span>"
     once = convert(
         hocr(f"<span class=ocr_line><b class=ocrx_word title=x>{word}</b></span>"), "a.hocr"
     )
-    assert 'title="x; x_normalised &quot;vad&quot;">' in once
+    assert 'title="x; x_normalised &quot;Vad&quot;">' in once
     assert convert(once, "a.hocr") == once

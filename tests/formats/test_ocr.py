@@ -37,7 +37,7 @@ def text(content, attributes=""):
 
 def region(name, *lines, attributes=""):
     content = "".join(f"<TextLine>{text(line)}</TextLine>" for line in lines)
-    return f'<TextRegion id="{name}" {attributes}>{content}{text("hvarje")}</TextRegion>'
+    return f'<TextRegion id="{name}" {attributes}>{content}{text("Hvarje")}</TextRegion>'
 
 
 def forms(document):
@@ -52,33 +52,35 @@ def test_an_alternative_follows_the_shape_and_precedes_the_glyphs(convert):
 
 
 def test_only_changed_strings_get_an_alternative(convert):
-    expected = f'<String CONTENT="hvad">{ALTERNATIVE.format("vad")}</String><SP/>{strings("nu")}'
-    assert convert(alto(block(strings("hvad nu")))) == alto(block(expected))
+    expected = f'<String CONTENT="Hvad">{ALTERNATIVE.format("Vad")}</String><SP/>{strings("nu")}'
+    assert convert(alto(block(strings("Hvad nu")))) == alto(block(expected))
 
 
 @pytest.mark.parametrize(
     ("first", "expected"),
     [
-        (strings("skrif-"), ["skriver", "."]),
-        (strings("skrif⸗"), ["skriver", "."]),
-        (strings("skrif -"), ["skriver", "", "."]),
-        (strings("skrif") + '<HYP CONTENT="173"/>', ["skriver", "."]),
-        ('<String CONTENT="skrif" SUBS_TYPE="HypPart1"/>', ["skriver", "."]),
+        (strings("Skrif-"), ["Skriver", "."]),
+        (strings("Skrif⸗"), ["Skriver", "."]),
+        (strings("Skrif -"), ["Skriver", "", "."]),
+        (strings("Skrif") + '<HYP CONTENT="173"/>', ["Skriver", "."]),
+        ('<String CONTENT="Skrif" SUBS_TYPE="HypPart1"/>', ["Skriver", "."]),
     ],
 )
 def test_the_first_part_of_a_divided_word_carries_its_form(convert, first, expected):
     assert forms(convert(alto(block(first, strings("ver. Nu"))))) == expected
     assert forms(convert(alto(block(first), block(strings("ver. Nu"))))) == expected
-    assert convert(alto(block(first, strings("ver. Nu"))), to="text") == "skriver.\nNu\n"
+    assert convert(alto(block(first, strings("ver. Nu"))), to="text") == "Skriver.\nNu\n"
 
 
 def test_half_a_word_at_the_end_of_the_page_is_left_alone(convert):
-    assert forms(convert(alto(block(strings("hvad hvar -"))))) == ["vad"]
+    assert forms(convert(alto(block(strings("Hvad hvar -"))))) == ["Vad"]
 
 
 def test_a_page_may_begin_with_half_a_word(convert):
     title = region("a", "Hvem")
     assert forms(convert(page(title + region("b", "thaſ hvad", "nu", "då")))) == ["Vem", "thas vad"]
+    assert forms(convert(page(region("b", "thaſ hvad")))) == ["thas vad"]
+    assert forms(convert(page(region("a", "Nu", "då", "så") + region("b", "thaſ")))) == ["tas"]
     assert forms(convert(page(title + region("b", "Thaſ hvad", "nu", "då")))) == ["Vem", "Tas vad"]
 
 
@@ -95,9 +97,9 @@ def test_alto_catchwords_are_known_by_label_or_by_place(convert):
 
     labelled = block(strings("hvem"), attributes='TAGREFS="c"')
     tags = '<LayoutTag ID="c" LABEL="catch-word"/>'
-    assert forms(convert(alto(block(strings("hvad")), labelled, tags=tags))) == ["vad"]
-    assert forms(convert(alto(block(line("hvad", 0, 0), line("hvem", 900, 50))))) == ["vad"]
-    assert forms(convert(alto(block(line("hvad", 0, 0), line("hvem", 50, 50))))) == ["vad", "vem"]
+    assert forms(convert(alto(block(strings("Hvad")), labelled, tags=tags))) == ["Vad"]
+    assert forms(convert(alto(block(line("Hvad", 0, 0), line("hvem", 900, 50))))) == ["Vad"]
+    assert forms(convert(alto(block(line("Hvad", 0, 0), line("hvem", 50, 50))))) == ["Vad", "vem"]
 
 
 def test_alto_is_trusted_where_it_states_a_whole_word(convert):
@@ -112,40 +114,40 @@ def test_alto_is_trusted_where_it_states_a_whole_word(convert):
 
 
 def test_a_divided_word_goes_on_past_the_margin(convert):
-    first, note, second = "hvad skrif¬", "se hvem", "ver du"
+    first, note, second = "Hvad skrif¬", "se hvem", "ver du"
     tags = '<OtherTag ID="m" LABEL="MarginTextZone"/>'
     margin = block(strings(note), attributes='TAGREFS="m"')
     in_alto = alto(block(strings(first)), margin, block(strings(second)), tags=tags)
     margin = region("b", note, attributes='type="marginalia"')
     for document in in_alto, page(region("a", first) + margin + region("c", second)):
-        assert convert(document, to="text") == "vad skriver\ndu\n\nse vem\n"
+        assert convert(document, to="text") == "Vad skriver\ndu\n\nse vem\n"
 
 
 @pytest.mark.parametrize("year", [2013, 2019])
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("", ' custom="normalised {form:vad\\u003b;}"'),
-        (" custom='a {b:c;}'", " custom='a {b:c;} normalised {form:vad\\u003b;}'"),
+        ("", ' custom="normalised {form:Vad\\u003b;}"'),
+        (" custom='a {b:c;}'", " custom='a {b:c;} normalised {form:Vad\\u003b;}'"),
     ],
 )
 def test_page_keeps_one_transcription_and_its_version(convert, year, before, after):
     def document(attributes):
-        texts = text("hvem", ' index="2"') + text("hvad;", ' index="1"')
+        texts = text("hvem", ' index="2"') + text("Hvad;", ' index="1"')
         word = f"<Word{attributes}><Coords/><Glyph>{text('h')}</Glyph>{texts}</Word>"
-        return page(f"<TextRegion><TextLine>{word}{text('hvad;')}</TextLine></TextRegion>", year)
+        return page(f"<TextRegion><TextLine>{word}{text('Hvad;')}</TextLine></TextRegion>", year)
 
     assert convert(document(before)) == convert(document(after)) == document(after)
 
 
 @pytest.mark.parametrize(
     ("line", "expected", "annotated"),
-    [("hvad nu", "vad nu", "<Word"), ("hvem nu då", "vem nu då", "<TextLine")],
+    [("Hvad nu", "Vad nu", "<Word"), ("Hvem nu då", "Vem nu då", "<TextLine")],
 )
 def test_a_line_overrules_words_that_are_stale_or_out_of_order(convert, line, expected, annotated):
     words = "".join(
         f'<Word><Coords points="{left},0 {left + 9},9"/>{text(word)}</Word>'
-        for word, left in [("nu", 100), ("hvad", 20)]
+        for word, left in [("nu", 100), ("Hvad", 20)]
     )
     document = page(f"<TextRegion><TextLine>{words}{text(line)}</TextLine></TextRegion>")
     assert convert(document, to="text").strip() == expected
@@ -159,13 +161,13 @@ def test_page_with_lines_but_no_words_gets_whole_lines(convert):
 
 
 def test_a_corrected_line_gets_a_new_form(convert):
-    once = convert(page(region("a", "hvad &amp; hvem")))
-    assert forms(convert(once.replace(">hvad &amp; hvem<", ">hvar<"))) == ["var"]
-    assert convert(once.replace(">hvad &amp; hvem<", ">nu<")) == page(region("a", "nu"))
+    once = convert(page(region("a", "Hvad &amp; hvem")))
+    assert forms(convert(once.replace(">Hvad &amp; hvem<", ">Hvar<"))) == ["Var"]
+    assert convert(once.replace(">Hvad &amp; hvem<", ">nu<")) == page(region("a", "nu"))
 
 
 def test_page_with_only_regions_is_read(convert):
-    assert forms(convert(page(region("a")))) == ["varje"]
+    assert forms(convert(page(region("a")))) == ["Varje"]
 
 
 def test_page_is_read_in_reading_order_without_catchwords(convert):
@@ -186,7 +188,7 @@ def test_page_is_read_in_reading_order_without_catchwords(convert):
 
 def test_page_2010_has_no_place_for_a_form(convert):
     with pytest.raises(HistnormError, match="before 2013"):
-        convert(page(region("a", "hvad"), 2010))
+        convert(page(region("a", "Hvad"), 2010))
 
 
 def test_tags_go_to_conllu_with_the_place_of_each_word(convert):

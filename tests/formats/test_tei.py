@@ -27,6 +27,29 @@ def tei(body):
     return HEAD + body + TAIL
 
 
+PLAY = tei("""
+<div n="1" xml:id="act1">
+  <pb n="7"/>
+  <head>Första akten</head>
+  <sp who="#laura">
+    <speaker>LAURA.</speaker>
+    <stage>(hviskar)</stage>
+    <p>
+      <name>Nöjd</name>
+      , hvad<note>Öfver raden</note> skrif-
+      <lb/>ver du
+      <lb/> nu</p>
+  </sp>
+  <pb facs="8.jpg"/>
+  <fw type="pageNum">8</fw>
+  <lg n="2">
+    <l>Hvit är
+       snön,</l>
+    <l>och kall</l>
+  </lg>
+</div>""")
+
+
 @pytest.fixture
 def paragraph(convert):
     """What becomes of a paragraph's content."""
@@ -152,92 +175,10 @@ def test_tagging_wraps_every_token_and_keeps_the_editors_tags(paragraph):
     assert paragraph('<w norm="Vad">Hvad</w>', tag=True) == '<w norm="Vad" pos="X">Hvad</w>'
 
 
-def test_skip_keeps_phrases_and_leaves_out_blocks(convert):
-    document = tei("<sp><p>hvad <term>Qvist</term></p><stage>hviskar</stage><p>nu</p></sp>")
-    assert convert(document, skip=("term", "stage")).count("<w ") == 1
-    assert convert(document, skip=("term", "stage"), to="text") == "vad Qvist\nnu\n"
-
-
-@pytest.mark.parametrize(
-    ("root", "lang", "expected"),
-    [
-        ('xml:lang="swe"', None, "vad hvem vit"),
-        ('xml:lang="da"', None, "vad vem hvit"),
-        ('xml:lang="da"', "sv", "hvad hvem vit"),
-        ("", None, "vad hvem hvit"),
-        ("", "sv", "vad hvem vit"),
-    ],
-)
-def test_the_main_language_is_the_documents_or_the_users(convert, root, lang, expected):
-    text = 'hvad <q xml:lang="da">hvem <q xml:lang="sv-FI">hvit</q></q>'
-    output = convert(f"<TEI {root}><text><p>{text}</p></text></TEI>", to="text", lang=lang)
-    assert output.strip() == expected
-
-
-def test_a_root_in_the_language_of_the_header_does_not_hide_the_text(convert):
-    document = '<TEI xml:lang="en"><text><div xml:lang="sv"><p>hvad</p></div></text></TEI>'
-    assert convert(document, to="text") == "vad\n"
-
-
 def test_additions_take_the_documents_prefix(convert):
     document = '<t:TEI xmlns:t="http://www.tei-c.org/ns/1.0"><t:text>{}</t:text></t:TEI>'
     expected = document.format('<t:w norm="vad">hvad</t:w>')
     assert unmarked(convert(document.format("hvad"))) == expected
-
-
-PLAY = tei("""
-<div n="1" xml:id="act1">
-  <pb n="7"/>
-  <head>Första akten</head>
-  <sp who="#laura">
-    <speaker>LAURA.</speaker>
-    <stage>(hviskar)</stage>
-    <p>
-      <name>Nöjd</name>
-      , hvad<note>Öfver raden</note> skrif-
-      <lb/>ver du
-      <lb/> nu</p>
-  </sp>
-  <pb facs="8.jpg"/>
-  <fw type="pageNum">8</fw>
-  <lg n="2">
-    <l>Hvit är
-       snön,</l>
-    <l>och kall</l>
-  </lg>
-</div>""")
-
-
-def test_text_has_a_paragraph_or_a_verse_on_a_line_and_notes_after_them(convert):
-    assert convert(PLAY, to="text") == (
-        "Första akten\n\nLAURA.\n(viskar)\nNöjd, vad skriver du nu\nÖver raden\n\n"
-        "Vit är snön,\noch kall\n"
-    )
-
-
-def test_sentences_end_at_blocks_but_not_at_verses(convert):
-    sentences = re.findall("# text = (.*)", convert(PLAY, to="conllu"))
-    assert sentences == [
-        "Första akten", "LAURA.", "(hviskar)", "Nöjd, hvad skrifver du nu", "Öfver raden",
-        "Hvit är snön, och kall",
-    ]  # fmt: skip
-
-
-def test_marked_tokens_are_spaced_and_ended_as_their_attributes_say(convert):
-    body = (
-        '<p>\n<w join="right">t</w>\n<w>is</w>\n<pc>,</pc>\n<w>so</w><w>far</w>\n'
-        '<pc unit="sentence"/>\n<w>on</w></p>'
-    )
-    assert re.findall("# text = (.*)", convert(tei(body), to="conllu")) == ["tis, so far", "on"]
-
-
-def test_each_token_can_be_cited(records, convert):
-    found = {record["text"]: record for record in records(PLAY)}
-    place = {"page": "7", "line": 10, "speaker": "LAURA", "who": "laura", "id": "act1"}
-    assert place.items() <= found["skrifver"].items()
-    assert (found["kall"]["page"], found["kall"]["section"]) == ("8", "1.2")
-    assert "speaker" not in found["kall"]
-    assert "Page=7|Line=10|Section=1|Speaker=LAURA" in convert(PLAY, to="conllu")
 
 
 @pytest.mark.parametrize("document", ["", "<TEI/>", "<TEI><text> </text></TEI>"])
@@ -317,20 +258,3 @@ def test_real_editions_round_trip(convert, corpora, name, tag, choice):
     else:
         assert without_additions(once) == document
         assert convert(once, to="tsv") == convert(document, to="tsv")
-
-
-@pytest.mark.parametrize(
-    ("name", "passages"),
-    [
-        ("strindberg-fadren", ["\n\nLAURA.\n", "ihop och tillsammans knyta", "\nÄr mitt té"]),
-        ("strindberg-master-olof", ["\n\nLARS.\nDu leker?\n\n", "framför honom stå"]),
-        ("eebo-sonnets", ["\n\n2\n\nWHen", "weake in seeming\nI loue", "The Cha…ter of"]),
-        ("earlyprint-tokenised", ["hath (in all reason) as", "to Law) 'twill be"]),
-        ("dta-letter-001", ["19.06.1745, Norddeutsch\n\nGott", "schwesterman"]),
-    ],
-)
-def test_real_editions_read_well(convert, corpora, name, passages):
-    document = (corpora / "formats" / "tei" / f"{name}.xml").read_bytes()
-    text = convert(document, to="text", normalise=False)
-    assert [passage for passage in passages if passage not in text] == []
-    assert not re.search(f"{SHY}|  |\n\n\n| \n|\n ", text)

@@ -89,9 +89,9 @@ class Flow:
     def addresses(self, starts: Ints, shift: int) -> list[str]:
         """The addresses of the tokens that start here. An entity or CDATA may hold several."""
         pieces = self.pieces_at(starts)
-        inside = self._trimmed[pieces] + starts - self.start(pieces)
-        in_markup = np.where(pieces % 2, inside, 0)
-        return addresses(shift + self.markup.offsets[pieces] + inside - in_markup, in_markup)
+        into = self._trimmed[pieces] + starts - self.start(pieces)
+        offsets, held = self.markup.positions(pieces, into)
+        return addresses(shift + offsets, held)
 
     def left_alone(self, starts: Ints, ends: Ints) -> Flags:
         """Which stretches have a part that is to be kept, or touch a lacuna."""
