@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from histnorm.runs.exporting import export as export
     from histnorm.runs.ready_made import download as download
     from histnorm.runs.run import FileResult as FileResult
+    from histnorm.runs.searching import synonyms as synonyms
     from histnorm.runs.searching import variants as variants
     from histnorm.runs.training import train as train
     from histnorm.runs.training import train_tagger as train_tagger
@@ -70,6 +71,7 @@ _HOMES = {
     "read_sentences": "formats.corpus",
     "read_tagged": "formats.tagged",
     "read_tokens": "runs.annotating",
+    "synonyms": "runs.searching",
     "train": "runs.training",
     "train_tagger": "runs.training",
     "variants": "runs.searching",

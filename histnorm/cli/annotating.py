@@ -23,6 +23,7 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
     click.option("--model", metavar="MODEL", help="A trained or downloaded normaliser."),
     options.lexicon,
     click.option("--inflections", is_flag=True, help="Also modernise Swedish verb plurals."),
+    click.option("--lemmas", is_flag=True, help="Also write each word's lemma."),
     click.option(
         "--exceptions",
         multiple=True,
@@ -48,7 +49,7 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
     ),
     click.option("--choice", is_flag=True, help="TEI: write <choice> instead of <w norm>."),
     click.option("-o", "--output", metavar="PATH", help="The file or folder to write."),
-    click.option("--include", multiple=True, metavar="GLOB", help="In folders, only these files."),
+    options.include,
     click.option("--resume", is_flag=True, help="Keep the files that an earlier run finished."),
     click.option(
         "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Cores to use."

@@ -19,6 +19,8 @@ _CONFUSIONS = 15
 @click.argument("gold")
 @click.argument("predicted")
 @click.option("--tags", is_flag=True, help="Score tags, not modern forms.")
+@click.option("--lemmas", is_flag=True, help="Score lemmas.")
+@click.option("--features", is_flag=True, help="Score morphological features.")
 @options.column
 @click.option("--train", metavar="TSV", help="Training data, to tell seen words from unseen.")
 @options.as_json
@@ -27,6 +29,8 @@ def evaluate(
     gold: str,
     predicted: str,
     tags: bool,
+    lemmas: bool,
+    features: bool,
     column: str | None,
     train: str | None,
     as_json: bool,
@@ -35,17 +39,25 @@ def evaluate(
     """Score PREDICTED against GOLD.
 
     Both have one token a line, as original⇥normalised. With --tags they have word⇥tag, or are
-    the output of `histnorm tag`, or CoNLL-U.
+    the output of `histnorm tag`, or CoNLL-U. The same goes for --lemmas and --features.
     """
-    from histnorm.evaluation.answers import score_tags, score_words
+    from histnorm.evaluation import answers
 
+    if tags + lemmas + features > 1:
+        raise HistnormError("give only one of --tags, --lemmas and --features")
+    if train and (lemmas or features):
+        raise HistnormError("--train does not apply to --lemmas and --features")
     if tags:
-        scores = score_tags(gold, predicted, column, train, encoding)
+        scores = answers.score_tags(gold, predicted, column, train, encoding)
         figures, lines = asdict(scores), _tag_lines(scores)
     elif column:
         raise HistnormError("--column needs --tags")
+    elif lemmas or features:
+        score = answers.score_lemmas if lemmas else answers.score_features
+        figures = asdict(score(gold, predicted, encoding))
+        lines = _lines(figures)
     else:
-        figures = asdict(score_words(gold, predicted, train, encoding))
+        figures = asdict(answers.score_words(gold, predicted, train, encoding))
         lines = _lines(figures)
     click.echo(json.dumps(figures, indent=2) if as_json else "\n".join(lines))
 

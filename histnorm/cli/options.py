@@ -23,6 +23,9 @@ column = click.option(
 morph_table = click.option(
     "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
 )
+include = click.option(
+    "--include", multiple=True, metavar="GLOB", help="In folders, only these files."
+)
 paper = click.option("--paper", is_flag=True, help="Use the method exactly as published.")
 seed = click.option("--seed", type=click.IntRange(0), help="Seed for all that is random.")
 device = click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")

@@ -9,6 +9,7 @@ from histnorm.support.errors import HistnormError
 @click.command()
 @click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
+@click.option("--features", is_flag=True, help="Also write morphological features.")
 @options.morph_table
 @options.device
 @annotating.arguments

@@ -3,10 +3,11 @@
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from histnorm.evaluation import words
+from histnorm.evaluation import morphology, words
 from histnorm.formats import conllu, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import data_format
+from histnorm.formats.morphology import read_annotation
 from histnorm.formats.pairs import read_pairs
 from histnorm.formats.tagged import read_tagged, tagged_words
 from histnorm.support.errors import HistnormError
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class _Answer(NamedTuple):
     word: str
     label: str
-    """A modern form or a tag. It is empty if the row has none."""
+    """A modern form, a tag or the like. It is empty if the row has none."""
     line: int
 
 
@@ -40,6 +41,24 @@ def score_tags(
     want, got = ([_Answer(w.word, w.tag, w.line) for w in rows] for rows in (wanted, given))
     known = read_tagged(train, column, encoding).words if train else None
     return evaluate_tags(*_aligned(gold, want, predicted, got), known)
+
+
+def score_lemmas(gold: str, predicted: str, encoding: str) -> morphology.LemmaScores:
+    """The rows of the gold file that have no lemma are not scored."""
+    wanted, given = (_morphology(Source(path, encoding), "lemma") for path in (gold, predicted))
+    pairs, lemmas = _aligned(gold, wanted, predicted, given)
+    return morphology.lemma_scores([lemma for _, lemma in pairs], lemmas)
+
+
+def score_features(gold: str, predicted: str, encoding: str) -> morphology.FeatureScores:
+    wanted, given = (_morphology(Source(path, encoding), "features") for path in (gold, predicted))
+    wanted = [answer._replace(label=answer.label or conllu.EMPTY) for answer in wanted]
+    pairs, features = _aligned(gold, wanted, predicted, given)
+    return morphology.feature_scores([each for _, each in pairs], features)
+
+
+def _morphology(source: Source, annotation: str) -> list[_Answer]:
+    return [_Answer(*row) for row in read_annotation(source, annotation)]
 
 
 def _forms(source: Source, is_gold: bool) -> list[_Answer]:

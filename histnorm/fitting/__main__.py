@@ -4,7 +4,16 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from histnorm.fitting import alternations, combiner, homographs, profiles, ranker, sheet, verdicts
+from histnorm.fitting import (
+    alternations,
+    combiner,
+    homographs,
+    lemmas,
+    profiles,
+    ranker,
+    sheet,
+    verdicts,
+)
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
 
@@ -17,6 +26,7 @@ PARTS: dict[str, Callable[[Path], Iterable[tuple[Path, str | bytes]]]] = {
     "combiner": combiner.refit,
     "sheet": sheet.refit,
     "alternations": alternations.refit,
+    "lemmas": lemmas.refit,
 }
 
 

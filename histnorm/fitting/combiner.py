@@ -22,8 +22,8 @@ from histnorm.normalisers.combination.rivals import Rivals
 from histnorm.normalisers.ensemble import EnsembleNormaliser
 from histnorm.normalisers.levenshtein import LevenshteinNormaliser
 from histnorm.normalisers.levenshtein.profiles import GENERIC
-from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
 from histnorm.normalisers.variety import AS_TRAINED, Variety
+from histnorm.strings.reranker import Examples, Reranker, Schedule
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold_token
 from histnorm.text.pairs import Pairs

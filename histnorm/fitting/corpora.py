@@ -58,6 +58,10 @@ def modern_files(folder: Path, lang: str) -> list[Path]:
     return files(folder, [*_listed()["modern"].get(lang, ()), *paired])
 
 
+def treebanks(folder: Path) -> dict[str, list[Path]]:
+    return {lang: files(folder, patterns) for lang, patterns in _listed()["treebanks"].items()}
+
+
 def files(folder: Path, patterns: Sequence[str]) -> list[Path]:
     found = {pattern: sorted(folder.glob(pattern)) for pattern in patterns}
     for pattern, paths in found.items():

@@ -21,8 +21,8 @@ from histnorm.normalisers.levenshtein.built_in.periods import Periods
 from histnorm.normalisers.levenshtein.built_in.ranker import WEIGHTS, ShippedRanker
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.profiles import GENERIC, Period
-from histnorm.normalisers.sources.ranking import shares
-from histnorm.normalisers.sources.reranker import Examples, Reranker, Schedule
+from histnorm.strings.ranking import shares
+from histnorm.strings.reranker import Examples, Reranker, Schedule
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold, unaccented
 from histnorm.text.pairs import Pairs

@@ -2,13 +2,15 @@
 
 An input format's module has `segments(source, options)`, which yields `Segment`s. An output
 format's module has `write(segment, batch, options)`, which renders a segment of any format, and
-may have `HEAD` and `TAIL` to put around a document. Its table `ANNOTATIONS` says where each of
+may have `HEAD` and `TAIL` to put around an output file, and `frame(segment)`, which gives what to
+put around the document that begins with that segment. Its table `ANNOTATIONS` says where each of
 a batch's annotations goes; one that is not in the table is not written.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, ClassVar, NamedTuple
 
 from histnorm.formats.selectors import Selector
@@ -65,6 +67,10 @@ class Segment(ABC):
         """Where each token stands in the file's text, if the file is running text."""
         return None
 
+    def metadata(self) -> dict[str, str]:
+        """The document's `title`, `author` and `date`, as far as its first segment has them."""
+        return {}
+
     def plain_text(self, batch: Batch) -> str | None:
         """The segment in modern spelling, if its format says how that is laid out."""
         return None
@@ -76,18 +82,24 @@ class Destination(NamedTuple):
     name: str
     """A column, a key or an attribute."""
     render: Callable[[Any], str] = str
+    """The default is for values that are text already."""
+    missing: str | None = None
+    """What is written for a token without a value."""
 
 
 def placed(batch: Batch, table: Mapping[str, Destination]) -> dict[str, list[str | None]]:
     """The batch's annotations as text, by the name of their destination, in the table's order.
 
-    A token without a value has None. Values with the same destination are joined by a space.
+    Values with the same destination are joined by a space.
     """
     columns: dict[str, list[str | None]] = {}
-    for annotation, (name, render) in table.items():
+    for annotation, (name, render, missing) in table.items():
         if (values := batch.annotations.get(annotation)) is not None:
-            rendered = {value: render(value) for value in set(values) - {None}}
-            texts = list(map(rendered.get, values))
+            if render is str and all(values):
+                texts = values
+            else:
+                rendered = {value: render(value) for value in set(values) - {None}}
+                texts = list(map(rendered.get, values, repeat(missing)))
             if name in columns:
                 texts = [" ".join(filter(None, both)) or None for both in zip(columns[name], texts)]
             columns[name] = texts

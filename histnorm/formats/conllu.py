@@ -5,7 +5,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import compress, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ EMPTY = "_"
 ANNOTATIONS = {
     "tag": Destination("UPOS"),
     "tag_confidence": Destination("TagConfidence", "{:.4f}".format),
+    "lemma": Destination("LEMMA"),
+    "features": Destination("FEATS"),
 }
 """Each annotation's column, or else its key in MISC. `Options.column` may turn UPOS into XPOS."""
 
@@ -86,6 +88,9 @@ class ConlluSegment(Segment):
                     end = len(rows) + last - first + 1
                     self.multiwords.append(Multiword(cells[form], len(rows), end))
         batch = Batch(self.cells("FORM"), list(dict.fromkeys(breaks)))
+        for name in "lemma", "features":
+            values = self.values(ANNOTATIONS[name].name)
+            batch.given_annotations[name] = dict(compress(enumerate(values), values))
         if _FORM in self.text:
             batch.given = _modern_forms(batch, self.cells("MISC"))
         return batch
@@ -96,6 +101,10 @@ class ConlluSegment(Segment):
             return [EMPTY] * len(self._rows)
         position = self.columns.index(column)
         return [cells[position] for cells in self._rows.values()]
+
+    def values(self, column: str) -> list[str]:
+        """The same, with nothing for an empty cell."""
+        return ["" if cell == EMPTY else cell for cell in self.cells(column)]
 
     def word_lines(self) -> list[int]:
         return [self.line + index for index in self._rows]
@@ -226,7 +235,10 @@ def _annotations(
     columns, items = {}, {}
     for name, values in placed(batch, ANNOTATIONS).items():
         if name in COLUMNS:
-            cells = {value: _clean(value or "").replace(" ", "|") or EMPTY for value in set(values)}
+            space = " " if name == "LEMMA" else "|"
+            cells = {
+                value: _clean(value or "").replace(" ", space) or EMPTY for value in set(values)
+            }
             columns[tag_column if name == "UPOS" else name] = list(map(cells.__getitem__, values))
         else:
             items[name] = values

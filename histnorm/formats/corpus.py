@@ -11,9 +11,11 @@ from histnorm.text.raw import raw_sentences
 from histnorm.text.tokeniser import Tokeniser
 
 
-def read_batches(path: PathLike, encoding: str = "utf-8") -> Iterator[Batch]:
+def read_batches(
+    path: PathLike, encoding: str = "utf-8", tokeniser: Tokeniser | None = None
+) -> Iterator[Batch]:
     """The tokens of a file, segment by segment."""
-    source, tokeniser = Source(path, encoding), Tokeniser()
+    source, tokeniser = Source(path, encoding), tokeniser or Tokeniser()
     for segment in formats.module(input_format(source)).segments(source, Options()):
         yield segment.read(tokeniser)
 

@@ -63,6 +63,6 @@ def xml_format(source: Source) -> str | None:
     return _ROOTS.get(root[1]) if root else None
 
 
-def output_format(read_as: str, tagged: bool) -> str:
-    """The input's own format, unless that has no place for tags."""
-    return _WITH_TAGS.get(read_as, read_as) if tagged else read_as
+def output_format(read_as: str, annotated: bool) -> str:
+    """The input's own format, unless that has no place for tags and lemmas."""
+    return _WITH_TAGS.get(read_as, read_as) if annotated else read_as

@@ -19,6 +19,8 @@ HEAD, TAIL = _PAGE.split("<!-- the text -->\n")
 ANNOTATIONS = {
     "tag": Destination("data-tag"),
     "tag_confidence": Destination("data-tag", lambda probability: f"{_percent(probability)}%"),
+    "lemma": Destination("data-lemma"),
+    "features": Destination("data-features", lambda features: features.replace("|", "\n")),
 }
 """The attribute of a word's element that each annotation goes to."""
 

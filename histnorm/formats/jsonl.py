@@ -11,6 +11,8 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 ANNOTATIONS = {
     "tag": Destination("tag", _encode),
     "tag_confidence": Destination("tag_confidence", _encode),
+    "lemma": Destination("lemma", _encode),
+    "features": Destination("features", _encode),
 }
 """The key that each annotation gets."""
 

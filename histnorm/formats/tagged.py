@@ -13,7 +13,7 @@ from histnorm.formats.detection import data_format
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, Source, hashes_by_name
 from histnorm.text.batch import Batch
-from histnorm.text.tagged import Contracted, Tagged
+from histnorm.text.tagged import Contracted, Morphology, Tagged
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,8 @@ class TaggedWord(NamedTuple):
     """The line of the sentence's first word, or of the break before it."""
     multiword: tuple[str, int] | None = None
     """The form and the number of words of a multiword token that begins here."""
+    lemma: str = ""
+    features: str = ""
 
 
 def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-8") -> Tagged:
@@ -39,12 +41,16 @@ def read_tagged(path: PathLike, column: str | None = None, encoding: str = "utf-
     """
     source = Source(path, encoding)
     words, column = tagged_words(source, column)
-    tagged = Tagged(column=column)
+    tagged, is_analysed = Tagged(column=column), any(w.lemma or w.features for w in words)
     for _, group in groupby((word for word in words if word.tag), lambda word: word.sentence):
         sentence = list(group)
         tagged.sentences.append([(word.word, word.tag) for word in sentence])
         if any(word.multiword for word in sentence):
             tagged.contracted.append(_contracted(sentence))
+        if is_analysed:
+            tagged.analysed.append(
+                [Morphology(w.word, w.tag, w.lemma, w.features) for w in sentence]
+            )
     if len(set(tagged.tags)) > len(set(tagged.words)):
         log.warning("%s: more different tags than words; are the columns swapped?", source.name)
     tagged.files = hashes_by_name(path)
@@ -122,12 +128,13 @@ def _tag_position(wide_rows: list[list[str]]) -> int:
 
 
 def _conllu_words(segment: conllu.ConlluSegment, batch: Batch, column: str) -> Iterator[TaggedWord]:
-    tags, lines = segment.cells(column.upper()), segment.word_lines()
+    tags, lemmas, features = map(segment.values, [column.upper(), "LEMMA", "FEATS"])
+    lines = segment.word_lines()
     multiwords = {start: (form, end - start) for form, start, end in segment.multiwords}
     for rows in batch.sentences():
         for at in range(rows.start, rows.stop):
-            tag = "" if tags[at] == conllu.EMPTY else tags[at]
-            yield TaggedWord(batch.words[at], tag, lines[at], lines[rows.start], multiwords.get(at))
+            place = lines[at], lines[rows.start], multiwords.get(at)
+            yield TaggedWord(batch.words[at], tags[at], *place, lemmas[at], features[at])
 
 
 def _contracted(sentence: list[TaggedWord]) -> Contracted:

@@ -1,10 +1,11 @@
 """One token a line, and an empty line between sentences."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, count
 from operator import not_
+from typing import Any
 
 from histnorm.formats.base import Destination, Options, Segment, placed
 from histnorm.support.files import Source
@@ -18,6 +19,8 @@ LINE_CUTS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n|\r(?=[^\n])"))
 ANNOTATIONS = {
     "tag": Destination("tag"),
     "tag_confidence": Destination("probability", "{:.4f}".format),
+    "lemma": Destination("lemma", missing="_"),
+    "features": Destination("features", missing="_"),
 }
 """The columns that may follow the word and its form, in order."""
 
@@ -72,5 +75,8 @@ def write(segment: Segment, batch: Batch, options: Options) -> str:
 
 
 def _rows(batch: Batch) -> list[str]:
-    further = ([cell or "" for cell in cells] for cells in placed(batch, ANNOTATIONS).values())
+    further: Iterable[list[Any]] = (
+        cells if all(cells) else [cell or "" for cell in cells]
+        for cells in placed(batch, ANNOTATIONS).values()
+    )
     return list(map("\t".join, zip(batch.words, batch.norms, *further)))

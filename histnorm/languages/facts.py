@@ -33,7 +33,14 @@ class LanguageFacts:
     archaic_words: str = ""
     """Words in their own right, which a modern dictionary may lack."""
     archaic_inflections: Rewritings = ()
-    """Each makes an archaic form, such as `stealeth`, of the dictionary's words that it matches."""
+    """Each makes an archaic form, such as `stealeth`, of the dictionary's words that it matches.
+    Any further replacements give the shapes that its lemma may have."""
+    augments: str = ""
+    """What inflection may put before a stem, such as the `ge` of a participle."""
+    lemmas: dict[str, str] = field(default_factory=dict)
+    """Lemmas with those of their forms that the dictionary lacks or gets wrong."""
+    lemmas_beside: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Words near which some forms have another lemma than elsewhere: `art` is `be` by `thou`."""
     abolished: Rewritings = ()
     """Letters that are replaced in every word of an old text."""
     interchangeable: str = ""

@@ -19,7 +19,7 @@ _UNATTESTED_SHARE = 0.1
 _FORM_SHARE = 0.003
 _RAREST, _COMMONEST = 0.02, 0.5  # times the least frequency in the list
 # An archaic inflection has this share of the frequency of the word that it is made from.
-_INFLECTION_SHARE = 0.03
+INFLECTION_SHARE = 0.03
 # The least probability of an archaic word. Old texts have them far more often than new ones.
 _ARCHAIC = 2e-6
 # Where nothing was counted, each form of a lemma with n forms has a probability of √n times this.
@@ -103,6 +103,6 @@ def _probabilities(
 def _inflected(entries: list[_Entry], rewritings: Rewritings) -> Iterator[_Entry]:
     common = Listing.COMMON.value
     bases = {word: share for word, share, listing in entries if listing & common and rewritings}
-    for pattern, replacement in rewritings:
+    for pattern, replacement, *_ in rewritings:
         for match in filter(None, map(re.compile(pattern).fullmatch, bases)):
-            yield match.expand(replacement), _INFLECTION_SHARE * bases[match[0]], common
+            yield match.expand(replacement), INFLECTION_SHARE * bases[match[0]], common

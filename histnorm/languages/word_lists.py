@@ -31,6 +31,7 @@ CREDIT = (
 )
 
 _ALIASES = {"no": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+_WITHOUT_LEMMAS = ("vi",)
 _SIMPLEMMA_CODES = {"sh": "hbs", "fil": "tl"}
 
 
@@ -54,6 +55,10 @@ def frequencies(lang: str, wordlist: str = "best") -> dict[str, float]:
 
     bands = wordfreq.get_frequency_list(lang, wordlist)
     return {word: 10 ** (-band / 100) for band, words in enumerate(bands) for word in words}
+
+
+def has_lemmas(lang: str) -> bool:
+    return lang == LATIN or (lang in LANGUAGES and lang not in _WITHOUT_LEMMAS)
 
 
 def lemmas(lang: str) -> Mapping[str, str]:

@@ -107,6 +107,13 @@ class Model(ABC):
     def restore(self, state: State) -> None:
         """Take back what `state` gave."""
 
+    def whole_state(self) -> State:
+        """A backend's `state`, with what its base class has learnt beside it."""
+        return self.state()
+
+    def restore_whole(self, state: State) -> None:
+        self.restore(state)
+
     def manifest(self) -> State:
         return {
             "kind": self.kind,
@@ -118,7 +125,7 @@ class Model(ABC):
 
     def save(self, path: PathLike, force: bool = False) -> None:
         """Write the model's file. Only with `force` does it replace a file that is no model."""
-        store.save(path, self.manifest(), self.state(), force)
+        store.save(path, self.manifest(), self.whole_state(), force)
 
     def export(self, folder: Path) -> list[Path]:
         """Write the model's parts in other tools' formats, and return the files."""

@@ -80,13 +80,13 @@ def load(path: PathLike, kind: str | None = None, **settings: object) -> Any:
 
 def embed(model: Model) -> store.State:
     """A model as a part of another's state."""
-    return model.manifest() | {"state": model.state()}
+    return model.manifest() | {"state": model.whole_state()}
 
 
 def unpack(embedded: store.State, **settings: object) -> Any:
     saved = embedded["settings"]
     model = find(embedded["kind"], embedded["method"])(**saved | settings)
-    model.restore(embedded["state"])
+    model.restore_whole(embedded["state"])
     model.inferred = frozenset(embedded.get("inferred", ())) & (saved.keys() - settings.keys())
     model.is_fitted, model.provenance = True, {**embedded["provenance"]}
     return model
@@ -96,7 +96,7 @@ def dumps(model: Model) -> bytes:
     """The file that `save` writes, but left uncompressed, since it is about to be read again."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")
-        store.write(path, model.manifest(), model.state(), compress=False)
+        store.write(path, model.manifest(), model.whole_state(), compress=False)
         return path.read_bytes()
 
 

@@ -88,7 +88,14 @@ class Normaliser(Model):
     def annotate(self, batch: Batch, variety: Variety) -> None:
         """Set the readings of a batch, which is from a document of this variety."""
         parts = self.passages(batch, variety) if batch else {variety: np.zeros(0, int)}
-        readings = [self._weighed(batch.take(tokens), own) for own, tokens in parts.items()]
+        readings = []
+        for own, tokens in parts.items():
+            readings.append(self._weighed(part := batch.take(tokens), own))
+            if builtin_code(own.lang) != builtin_code(variety.lang):
+                batch.other_languages |= dict.fromkeys(tokens.tolist(), own.lang)
+            batch.other_languages |= {
+                tokens.item(at): lang for at, lang in part.other_languages.items()
+            }
         if len(readings) > 1:
             together = list(chain.from_iterable(readings))
             order = np.concatenate(list(parts.values())).argsort().tolist()

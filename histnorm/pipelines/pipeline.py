@@ -5,36 +5,51 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
+from histnorm.languages.detection import detect
 from histnorm.models import registry, store
 from histnorm.models.catalogue import model_path
 from histnorm.normalisers.base import Normaliser, annotated
-from histnorm.normalisers.variety import Variety
+from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
+from histnorm.taggers.lemmas.lemmatiser import Lemmatiser
 from histnorm.text.batch import Batch
+from histnorm.text.sampling import even_sample
 from histnorm.text.sentences import split_sentences
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Token, running_tokens, tokens_of
 
 _KIND = "pipeline"
+_SETTINGS = "tag_confidences", "lemmas", "features"
 
 
 @dataclass(eq=False)
 class Pipeline:
-    """Either model may be None. `tag_confidences` asks for the probability of each tag."""
+    """Either model may be None.
+
+    `tag_confidences` asks for the probability of each tag, `lemmas` for lemmas, and `features` for
+    morphological features, which need a tagger that has learnt them.
+    """
 
     normaliser: Normaliser | None = None
     tagger: Tagger | None = None
     _: KW_ONLY
     tag_confidences: bool = False
+    lemmas: bool = False
+    features: bool = False
 
     def __post_init__(self) -> None:
         for name, kind in ("normaliser", Normaliser), ("tagger", Tagger):
             if not isinstance(model := getattr(self, name), kind | None):
                 raise checks.refusal(name, f"a {kind.__name__} or None", model)
-        checks.flag("tag_confidences", self.tag_confidences)
+        for name, value in self.settings.items():
+            checks.flag(name, value)
+        if self.features and not self.tagger:
+            raise HistnormError("features need a tagger")
+        if self.features and self.tagger and self.tagger.is_fitted:
+            _ = self.tagger.feature_tagger  # one that has none is refused before any work
 
     def __call__(self, text: str | Iterable[Sequence[str]]) -> list[Token]:
         """The tokens of running text, or of sentences that are lists of words."""
@@ -50,6 +65,21 @@ class Pipeline:
         """Keeps the abbreviations of both models whole."""
         return _combined(*(model.tokeniser for model in (self.normaliser, self.tagger) if model))
 
+    @property
+    def settings(self) -> dict[str, bool]:
+        return {name: getattr(self, name) for name in _SETTINGS}
+
+    @property
+    def annotations(self) -> tuple[str, ...]:
+        """What it gives a token, beside the probability of a tag."""
+        made = {
+            "norm": self.normaliser,
+            "tag": self.tagger,
+            "lemma": self.lemmas,
+            "features": self.features,
+        }
+        return tuple(filter(made.get, made))
+
     def variety_of(self, batch: Batch) -> Variety:
         """The variety of the document that begins with this batch."""
         return self.normaliser.variety_of(batch) if self.normaliser else Variety()
@@ -63,6 +93,26 @@ class Pipeline:
             self.tagger.annotate(batch, self.tag_confidences)
         elif self.tagger:
             batch.tags = []
+        if self.lemmas:
+            lemmatiser = self.tagger.lemmatiser if self.tagger else _plain_lemmatiser()
+            if variety.spelling is Spelling.UNKNOWN:
+                batch.lemmas = [None] * len(batch)
+            else:
+                lemmatiser.annotate(batch, self._language(batch, variety))
+        if self.features and self.tagger:
+            self.tagger.feature_tagger.annotate(batch)
+        for name, values in batch.given_annotations.items():
+            for token, value in values.items() if name in batch.annotations else ():
+                batch.annotations[name][token] = value
+
+    def _language(self, batch: Batch, variety: Variety) -> str | None:
+        if lang := variety.lang or (
+            self.tagger and (self.tagger.lang or self.tagger.morphology.lang)
+        ):
+            return lang
+        if self.tagger and self.tagger.morphology.lemmas:
+            return None
+        return detect(list(filter(str.isalpha, even_sample(batch.norms))))
 
     def save(self, path: PathLike, force: bool = False) -> None:
         """Write both models to one file, which `histnorm.load` opens."""
@@ -70,13 +120,13 @@ class Pipeline:
         manifest = {
             "kind": _KIND,
             "methods": {kind: model.method for kind, model in models.items()},
-            "settings": {"tag_confidences": self.tag_confidences},
+            "settings": self.settings,
         }
         store.save(path, manifest, {kind: registry.embed(m) for kind, m in models.items()}, force)
 
     @classmethod
     def _open(cls, path: PathLike, settings: dict[str, Any]) -> Self:
-        if unknown := settings.keys() - {"tag_confidences"}:
+        if unknown := settings.keys() - set(_SETTINGS):
             raise HistnormError(f"a pipeline has no setting {min(unknown)!r}")
         with store.reading(path):
             models = {kind: registry.unpack(each) for kind, each in store.read_state(path).items()}
@@ -96,3 +146,6 @@ def load(path: PathLike, kind: str | None = None, **settings: object) -> Any:
 @functools.lru_cache(8)
 def _combined(*tokenisers: Tokeniser) -> Tokeniser:
     return Tokeniser(word for each in tokenisers for word in each.abbreviations)
+
+
+_plain_lemmatiser = functools.cache(Lemmatiser)

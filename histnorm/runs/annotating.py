@@ -48,6 +48,8 @@ def annotate_files(
     normaliser: NormaliserChoice = None,
     tagger: Tagger | PathLike | None = None,
     tag_confidences: bool = False,
+    lemmas: bool = False,
+    features: bool = False,
     lang: str | None = None,
     read_as: str | None = None,
     write_as: str | None = None,
@@ -72,7 +74,9 @@ def annotate_files(
     check_request(files, output, resume, checks.integer(1)("jobs", jobs), scheduler)
     checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
     checks.optional(checks.one_of(*formats.OUTPUTS))("write_as", write_as)
-    pipeline = _pipeline(normaliser, tagger, lang, tag_confidences)
+    pipeline = _pipeline(
+        normaliser, tagger, lang, tag_confidences=tag_confidences, lemmas=lemmas, features=features
+    )
     to_folder = path != "-" and (
         path.endswith(("/", os.sep)) or any(map(os.path.isdir, [path, *files]))
     )
@@ -114,13 +118,17 @@ def read_tokens(
     normaliser: NormaliserChoice = None,
     tagger: Tagger | PathLike | None = None,
     tag_confidences: bool = False,
+    lemmas: bool = False,
+    features: bool = False,
     lang: str | None = None,
     read_as: str | None = None,
     encoding: str = "utf-8",
 ) -> list[Token]:
     """The annotated tokens of a file in any format, each with its address there."""
     checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
-    pipeline = _pipeline(normaliser, tagger, lang, tag_confidences)
+    pipeline = _pipeline(
+        normaliser, tagger, lang, tag_confidences=tag_confidences, lemmas=lemmas, features=features
+    )
     source, tokens, variety = Source(path, encoding), list[Token](), None
     job = Job(pipeline, read_as, options=_options(pipeline, lang, (), False))
     for segment in formats.module(job.input_format(source)).segments(source, job.options):
@@ -148,11 +156,11 @@ def check_request(
 
 
 def _pipeline(
-    normaliser: NormaliserChoice, tagger: Any, lang: str | None, tag_confidences: bool
+    normaliser: NormaliserChoice, tagger: Any, lang: str | None, **wanted: bool
 ) -> Pipeline:
     if isinstance(tagger, str | os.PathLike):
         tagger = registry.load(tagger, "tagger")
-    pipeline = Pipeline(None, tagger, tag_confidences=tag_confidences)
+    pipeline = Pipeline(None, tagger, **wanted)
     if normaliser is None or isinstance(normaliser, str | os.PathLike):
         normaliser = choose_normaliser(None, normaliser, tagger, lang=lang)
     return replace(pipeline, normaliser=normaliser or None)

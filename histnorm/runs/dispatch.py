@@ -30,6 +30,8 @@ class Document:
     segments: Iterable[Segment] = ()
     read_as: str = ""
     write_as: str = ""
+    frame: tuple[str, str] = "", ""
+    """What its output format puts around it."""
     output: Path | None = None
     name: str = ""
     """The name of its output in a folder."""

@@ -62,15 +62,14 @@ class Job:
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
         self._lookahead = Lookahead()
-        stages = {"norm": self.pipeline.normaliser, "tag": self.pipeline.tagger}
-        self.options = replace(self.options, renewed=tuple(filter(stages.get, stages)))
+        self.options = replace(self.options, renewed=self.pipeline.annotations)
         self._without_normaliser = replace(self.pipeline, normaliser=None)
 
     def input_format(self, source: Source) -> str:
         return self.read_as or detection.input_format(source)
 
     def output_format(self, read_as: str) -> str:
-        own = detection.output_format(read_as, self.pipeline.tagger is not None)
+        own = detection.output_format(read_as, bool(self.pipeline.tagger or self.pipeline.lemmas))
         return self.write_as or ("html" if self.writes_page and own not in _PAGES else own)
 
     def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
@@ -118,15 +117,15 @@ class Job:
         pipeline = self.pipeline
         models = [each and registry.dumps(each) for each in (pipeline.normaliser, pipeline.tagger)]
         settings = self.read_as, self.write_as, self.options, self.passes_unclear, self.writes_page
-        return pickle.dumps((_versions(), models, pipeline.tag_confidences, settings))
+        return pickle.dumps((_versions(), models, pipeline.settings, settings))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
-        versions, models, confidences, settings = pickle.loads(packed)
+        versions, models, wanted, settings = pickle.loads(packed)
         if versions != _versions():
             raise HistnormError(f"a worker has {_versions()}, but this machine has {versions}")
         stages = (each and registry.loads(each) for each in models)
-        return cls(Pipeline(*stages, tag_confidences=confidences), *settings)
+        return cls(Pipeline(*stages, **wanted), *settings)
 
     def _read(self, segment: Segment) -> tuple[Segment, Batch]:
         """Reading fills a segment, so it is done to a copy."""

@@ -26,7 +26,7 @@ _WHOLE = dict.fromkeys(("tei", "page", "alto"), "XML")
 _WHOLE |= {"hocr": "hOCR", "xhtml": "a web page", "docx": "a Word document"}
 """The formats in which one file holds one document."""
 _SUFFIX = re.compile(r"\.(?:txt|text|tsv|conllup?|xml|tei|ve?rt|hocr|x?html?|docx)$", re.IGNORECASE)
-_CITING = "conllu", "jsonl", "html"
+_CITING = "conllu", "jsonl", "html", "vrt"
 """The formats that name the input file when it is converted to them."""
 
 

@@ -99,9 +99,9 @@ class Run:
             closing(dispatch(self._job, documents, workers)) as annotated,
         ):
             for document, segments in annotated:
-                tally, size = Tally(), document.input.size or 0
+                tally = Tally()
                 try:
-                    output.write(document, _pieces(segments, tally, size, advance))
+                    output.write(document, _pieces(document, segments, tally, advance))
                 except HistnormError as error:
                     if output.all_or_nothing:
                         raise
@@ -130,7 +130,8 @@ class Run:
             document.read_as, segments = self._open(input)
             document.write_as = self._job.output_format(document.read_as)
             output.admit(document)
-            document.segments = () if document.done_before and not self._write_sheet else segments
+            if self._write_sheet or not document.done_before:
+                document.segments = _framed(document, segments)
         except HistnormError as error:
             document.error = error
         return document
@@ -163,14 +164,28 @@ class Run:
             self._files["done before" if document.done_before else described] += 1
 
 
+def _framed(document: Document, segments: Iterable[Segment]) -> Iterator[Segment]:
+    """The segments. The first gives the document its frame, if its new format has one."""
+    is_converted = document.write_as != document.read_as
+    frame = is_converted and getattr(formats.module(document.write_as), "frame", None)
+    for number, segment in enumerate(segments):
+        if frame and not number:
+            document.frame = frame(segment)
+        yield segment
+
+
 def _pieces(
-    segments: Iterable[Annotated], tally: Tally, size: int, advance: Advance
+    document: Document, segments: Iterable[Annotated], tally: Tally, advance: Advance
 ) -> Iterator[bytes]:
+    size = document.input.size or 0
+    head, tail = (text.encode(errors="backslashreplace") for text in document.frame)
     try:
         for segment in segments:
             tally.add(segment.tally)
-            yield segment.output
+            yield head + segment.output
             advance(step := min(size, SEGMENT_SIZE))
-            size -= step
+            size, head = size - step, b""
+        if tail:
+            yield tail
     finally:
         advance(size)

@@ -1,10 +1,13 @@
 """The spellings in which a corpus has a word, for searching it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 
-from histnorm.normalisers.base import Normaliser
+from histnorm.normalisers.base import Annotator
+from histnorm.normalisers.variety import Variety
+from histnorm.search.index import SpellingIndex, headwords
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold_token
 
@@ -12,30 +15,35 @@ from histnorm.text.folding import fold_token
 # letters and marks of the alphabetic scripts, and the private-use letters of medieval editions.
 _WORD_CHARACTER = r"[\wªµºÀ-ÖØ-öø-ῼⰀ-ⳳꙀ-ﬆ]"
 
+Search = Callable[[Sequence[str]], Iterable[Iterable[str]]]
+
 
 def find_variants(
-    words: Sequence[str], normaliser: Normaliser, documents: Iterable[Mapping[str, int]]
+    words: Sequence[str],
+    index: SpellingIndex,
+    annotator: Annotator,
+    varieties: Iterable[Variety],
+    wider: Search | None,
 ) -> dict[str, dict[str, int]]:
     """For each word, old or modern, its lower-case spellings and their counts, commonest first.
 
-    A document is given as the counts of its tokens. Spellings belong together if they get one form.
+    Spellings belong together if they have one headword. A `wider` search adds the words that a
+    normaliser takes for variants, but would not dare to merge.
     """
-    by_form: dict[str, Counter[str]] = defaultdict(Counter)
     wanted = {word: {fold_token(word)} for word in words}
-    for counts in filter(None, documents):
-        variety = normaliser.variety_of(Batch(list(Counter(counts).elements())))
-        tokens = [*words, *counts]
-        batch = Batch(tokens, breaks=list(range(len(tokens))))
-        normaliser.annotate(batch, variety)
-        forms = dict(zip(tokens, map(fold_token, batch.norms)))
-        for token, count in counts.items():
-            by_form[forms[token]][token.lower()] += count
-        for word in words:
-            wanted[word].add(forms[word])
-    return {
-        word: dict(sum((by_form[form] for form in sorted(forms)), Counter()).most_common())
-        for word, forms in wanted.items()
+    unattested = [word for word in wanted if fold_token(word) not in index.usual_headwords]
+    for variety in varieties if unattested else ():
+        annotator.annotate(batch := Batch.of([word] for word in unattested), variety)
+        for word, head in zip(unattested, headwords(batch)):
+            wanted[word].add(fold_token(head))
+    for word, keys in zip(wanted, wider(list(wanted)) if wider else repeat(())):
+        attested = map(index.usual_headwords.get, [fold_token(word), *keys])
+        wanted[word].update(filter(None, attested))
+    groups = {
+        word: filter(None, map(index.spellings.get, sorted(heads)))
+        for word, heads in wanted.items()
     }
+    return {word: dict(sum(each, Counter()).most_common()) for word, each in groups.items()}
 
 
 def pattern(spellings: Iterable[str]) -> str:

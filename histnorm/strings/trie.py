@@ -77,13 +77,18 @@ class Trie(NamedTuple):
         _find(self, sequences, nodes)
         return nodes
 
+    def deepest(self, sequences: Sequences) -> Ints:
+        """The node of each sequence's longest prefix that the trie has."""
+        nodes = np.empty(len(sequences.offsets) - 1, np.int64)
+        _deepest(self, sequences, nodes)
+        return nodes
+
     def spell(self, nodes: Ints) -> Sequences:
         """The sequences that lead to the nodes."""
-        parents = self.parents
         columns: list[Ints] = [np.full(len(nodes), MISSING, np.int32)]
         while nodes.any():
             columns.append(self.labels[nodes])
-            nodes = parents[nodes]
+            nodes = (self.first_child.searchsorted(nodes.astype(np.int32), "right") - 1).clip(ROOT)
         table = np.stack(columns[::-1], axis=1)
         return Sequences(table[table != MISSING], np.append(0, (table != MISSING).sum(1).cumsum()))
 
@@ -122,3 +127,16 @@ def _find(trie: Trie, sequences: Sequences, nodes: Ints) -> None:
     symbols, offsets = sequences
     for index in range(len(nodes)):
         nodes[index] = walk(trie, ROOT, symbols, offsets[index], offsets[index + 1])
+
+
+@kernel
+def _deepest(trie: Trie, sequences: Sequences, nodes: Ints) -> None:
+    symbols, offsets = sequences
+    for index in range(len(nodes)):
+        node = ROOT
+        for position in range(offsets[index], offsets[index + 1]):
+            below = child(trie, node, symbols[position])
+            if below == MISSING:
+                break
+            node = below
+        nodes[index] = node

@@ -7,12 +7,18 @@ from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 from histnorm.models.base import Model
+from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
+from histnorm.taggers.features import FeatureTagger
+from histnorm.taggers.lemmas.lemmatiser import Lemmatiser
+from histnorm.taggers.morphology import LearntMorphology
 from histnorm.text.batch import Batch
 from histnorm.text.tagged import UPOS, Sentence, Tagged
 from histnorm.text.tokeniser import Tokeniser
+
+_MORPHOLOGY = "histnorm morphology"
 
 
 class Tagger(Model):
@@ -31,6 +37,8 @@ class Tagger(Model):
     ) -> None:
         super().__init__(lang, **unknown)
         self.column = column
+        self.morphology = LearntMorphology()
+        """The lemmas and features of the training data."""
 
     # The steps of a backend
 
@@ -62,14 +70,26 @@ class Tagger(Model):
         return []
 
     def prepare(self, sentences: Iterable[Sentence]) -> Tagged:
-        """Check the training data, and record its column, size and files."""
+        """Check the training data, record its column, size and files, and learn its morphology."""
         tagged = Tagged.of(sentences)
         if not (tags := tagged.tags):
             raise HistnormError("there are no tagged words to learn from")
         if self.column is None:
             self.infer("column", tagged.column or ("upos" if set(tags) <= UPOS else "xpos"))
         self.provenance |= {"tokens": len(tags), "tags": len(set(tags)), "files": tagged.files}
+        self.morphology = LearntMorphology.learn(tagged, self.lang)
+        if learnt := [name for name in ("lemmas", "features") if getattr(self.morphology, name)]:
+            self.provenance["learnt"] = learnt
         return tagged
+
+    def whole_state(self) -> State:
+        has_any = self.morphology.lemmas or self.morphology.features
+        return self.state() | ({_MORPHOLOGY: self.morphology} if has_any else {})
+
+    def restore_whole(self, state: State) -> None:
+        self.restore({name: part for name, part in state.items() if name != _MORPHOLOGY})
+        if _MORPHOLOGY in state:
+            self.morphology = rebuild(LearntMorphology, state[_MORPHOLOGY])
 
     def settings(self) -> State:
         return super().settings() | {"column": self.column}
@@ -102,3 +122,15 @@ class Tagger(Model):
     @cached_property
     def tokeniser(self) -> Tokeniser:
         return Tokeniser(self.abbreviations())
+
+    @cached_property
+    def lemmatiser(self) -> Lemmatiser:
+        return Lemmatiser(self.morphology.lemmas, self.morphology.lang)
+
+    @cached_property
+    def feature_tagger(self) -> FeatureTagger:
+        if not self.morphology.features:
+            raise HistnormError(
+                "this tagger has learnt no features; train it on CoNLL-U that has FEATS"
+            )
+        return FeatureTagger(self.morphology.features)

@@ -52,8 +52,12 @@ class Batch:
     without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
+    given_annotations: dict[str, dict[int, str]] = field(default_factory=dict)
+    """The values that the file gives some tokens in those columns. They stand too."""
     protected: Flags | None = None
     """The tokens that get today's letter shapes only: marked names, and what may be half a word."""
+    other_languages: dict[int, str | None] = field(default_factory=dict)
+    """Set by a normaliser: the tokens in another language than the document's, if known which."""
     default_readings: list[Reading] | None = None
     """Set by a trained normaliser: those of the built-in default that it stands on."""
     unlike_words: int = 0
@@ -61,6 +65,8 @@ class Batch:
 
     tags = _annotation("tag")
     tag_confidences = _annotation("tag_confidence")
+    lemmas = _annotation("lemma")
+    features = _annotation("features")
 
     @staticmethod
     def of(sentences: Iterable[Sequence[str]]) -> "Batch":
@@ -95,7 +101,11 @@ class Batch:
     @property
     def candidates(self) -> list[Reading]:
         """The readings. Where no normaliser has run, a token has its given form or its own."""
-        return self.readings or [(Candidate(form),) for form in self.norms]
+        if self.readings:
+            return self.readings
+        forms = self.norms
+        shared = {form: (Candidate(form),) for form in set(forms)}
+        return list(map(shared.__getitem__, forms))
 
     @property
     def norms(self) -> list[str]:
@@ -121,6 +131,16 @@ class Batch:
     def type_ids(self) -> Ints:
         """Each token's position in `types`."""
         return self._index[1]
+
+    def distinct_readings(self, kinds: Ints) -> tuple[list[Reading], Ints, Ints]:
+        """The reading of each distinct pair of a reading and a kind, a token that has that pair,
+        and each token's position among the pairs."""
+        readings = self.candidates
+        _, shared = np.unique(np.fromiter(map(id, readings), np.int64, len(self)), False, True)
+        pairs, positions = np.unique(shared << 32 | kinds, False, True)
+        examples = np.empty(len(pairs), np.int64)
+        examples[positions] = np.arange(len(self))
+        return list(map(readings.__getitem__, examples.tolist())), examples, positions
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Which tokens pass a test. It runs once for each distinct word."""

@@ -16,6 +16,16 @@ UPOS = frozenset(
 )
 
 
+class Morphology(NamedTuple):
+    """A word of a treebank. What it lacks is empty."""
+
+    word: str
+    tag: str
+    lemma: str
+    features: str
+    """As in CoNLL-U, such as `Case=Nom|Number=Sing`."""
+
+
 class Contracted(NamedTuple):
     """A sentence as it is written, with `im` and not `in dem`."""
 
@@ -35,6 +45,8 @@ class Tagged:
     """The CoNLL-U column that the tags were read from."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that they were read from, by its name."""
+    analysed: list[list[Morphology]] = field(default_factory=list)
+    """The sentences of those files that have lemmas or features, with them."""
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence]) -> "Tagged":
@@ -55,7 +67,8 @@ class Tagged:
         return iter(self.sentences)
 
     def __getitem__(self, rows: slice) -> "Tagged":
-        return Tagged(self.sentences[rows], column=self.column)
+        analysed = self.analysed[rows] if len(self.analysed) == len(self) else []
+        return Tagged(self.sentences[rows], column=self.column, analysed=analysed)
 
     def __add__(self, other: "Tagged") -> "Tagged":
         if self.column and other.column and self.column != other.column:
@@ -65,6 +78,7 @@ class Tagged:
             self.contracted + other.contracted,
             self.column or other.column,
             self.files | other.files,
+            self.analysed + other.analysed,
         )
 
     @property

@@ -31,6 +31,9 @@ class Token:
     """The number of its sentence in the document, from 0."""
     address: str | None = None
     """Identifies it within its document."""
+    lemma: str | None = None
+    features: str | None = None
+    """As in CoNLL-U, such as `Case=Nom|Number=Sing`."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, ({each.name: getattr(self, each.name) for each in fields(self)},)

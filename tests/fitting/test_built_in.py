@@ -17,8 +17,8 @@ from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel, c
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.levenshtein.profiles import parse
-from histnorm.normalisers.sources.reranker import Examples, Schedule
 from histnorm.strings.lexicon import Listing
+from histnorm.strings.reranker import Examples, Schedule
 from histnorm.strings.symbols import Sequences
 from histnorm.text.batch import Batch
 

@@ -44,7 +44,7 @@ def test_a_schema_without_w_gets_choice_and_no_tags(convert):
     assert (once.count('<reg corresp="#histnorm">'), once.count("<w")) == (3, 0)
     assert convert(once) == once
     assert convert(once, to="text", normalise=False) == "vad se vad\n"
-    with pytest.raises(HistnormError, match="the DTA Basisformat, has no place for tags; use --to"):
+    with pytest.raises(HistnormError, match="the DTA Basisformat, has no place for tags or lemmas"):
         convert(once, tag=True)
 
 

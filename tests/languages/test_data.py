@@ -61,7 +61,7 @@ def test_each_estimated_profile_has_its_corpus_and_its_credit():
 def test_a_languages_patterns_compile(lang):
     facts = facts_of(lang)
     re.compile(facts.unsplit)
-    for pattern, replacement in (*facts.archaic_inflections, *facts.abolished, *facts.outdated):
+    for pattern, replacement, *_ in (*facts.archaic_inflections, *facts.abolished, *facts.outdated):
         re.sub(pattern, replacement, "")
 
 

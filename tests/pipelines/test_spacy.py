@@ -1,9 +1,13 @@
 import pickle
+import subprocess
+import sys
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
 import histnorm
+from tests.formats.test_tei import tei
 
 pytestmark = pytest.mark.extras
 
@@ -81,3 +85,48 @@ def test_the_pieces_of_a_contraction_are_not_taken_for_old_spellings():
     assert norms(pipeline("en")(text)) == norms(import_module("spacy").blank("en")(text))
     assert norms(pipeline("en")("I don't loue vs"))[2] == "not"
     assert norms(pipeline("en", settings={"exceptions": {"n't": "NOT"}})("I don't"))[2] == "NOT"
+
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_lemmas_tags_and_features_are_set_on_request_and_saved(tmp_path):
+    assert [token.lemma_ for token in pipeline("sv", lemmas=True)("De gingo")] == ["de", "gå"]
+    histnorm.train_tagger(EXAMPLES / "tagging/treebank.conllu", path := tmp_path / "sv", lang="sv")
+    nlp = pipeline("sv", tagger=str(path), lemmas=True, features=True)
+    nlp.to_disk(tmp_path / "saved")
+    path.unlink()
+    for each in (
+        nlp,
+        import_module("spacy").load(tmp_path / "saved"),
+        pickle.loads(pickle.dumps(nlp)),
+    ):
+        doc = each.make_doc("Han gaf")
+        doc[0].lemma_ = "own"
+        assert [(t.lemma_, t.pos_, str(t.morph)) for t in each(doc)] == [
+            ("own", "PRON", "Case=Nom|Number=Sing"),
+            ("ge", "VERB", "Mood=Ind|Tense=Past"),
+        ]
+
+
+def test_the_example_carries_a_parse_back_to_the_old_tokens(tmp_path, write):
+    """The parser knows one modern sentence by heart. One old token is two of its words."""
+    spacy = import_module("spacy")
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    gold = {"heads": [1, 2, 2, 4, 2], "deps": ["det", "nsubj", "ROOT", "mark", "xcomp"]}
+    examples = [spacy.training.Example.from_dict(nlp.make_doc("The King loves to run"), gold)]
+    nlp.initialize(lambda: examples)
+    for _ in range(30):
+        nlp.update(examples)
+    nlp.to_disk(tmp_path / "parser")
+    old = write("old.xml", tei('<p>The Kinge loues <w norm="to run">torunne</w></p>'))
+    command = [sys.executable, EXAMPLES / "parsing/parse.py", tmp_path / "parser", old]
+    rows = [row.split("\t") for row in subprocess.check_output(command, text=True).splitlines()]
+    assert [(word, relation, head) for _, word, relation, _, head in rows] == [
+        ("The", "det", "Kinge"),
+        ("Kinge", "nsubj", "loues"),
+        ("loues", "ROOT", "loues"),
+        ("torunne", "xcomp", "loues"),
+    ]

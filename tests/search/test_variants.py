@@ -7,8 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from histnorm import LookupNormaliser, ProxinetteNormaliser
+from histnorm import Candidate, LookupNormaliser, ProxinetteNormaliser
+from histnorm.search.index import SpellingIndex
+from histnorm.search.synonyms import synonym_groups
 from histnorm.search.variants import pattern
+from histnorm.text.batch import Batch
+from tests.formats.test_tei import tei
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXTS = [EXAMPLES / "gml-known.txt", EXAMPLES / "gml-letter.txt"]
@@ -91,3 +95,37 @@ def test_an_unattested_word_is_reported(cli, models):
 )
 def test_a_bad_request_is_explained(cli, models, arguments, message):
     assert message in cli("variants", "af", *arguments, fail=True).stderr
+
+
+@pytest.fixture
+def folder(tmp_path, write):
+    (tmp_path / "old").mkdir()
+    write("old/a.txt", "Qvinnan skrifver bref, och hon skref hvad qvinnorna hafva skrifvit.")
+    write("old/b.xml", tei("<p>Hvad skrifver hon? Hon gaf honom ett bref af sin qvinna.</p>"))
+    write("old/c.txt", "12 zzxq")
+    write("old/scan.pdf", "%PDF-1.4")
+    return "--corpus", "old", "--include", "?.*"
+
+
+def test_a_folder_is_searched_for_all_forms_of_a_word(cli, folder):
+    assert cli("variants", "skriver", *folder).stdout == "skriver\tskrifver\t2\n"
+    for word in "skriva", "skref", "skrev":
+        found = json.loads(cli("variants", word, "--lemmas", "--json", *folder).stdout)
+        assert found[word]["spellings"] == {"skrifver": 2, "skref": 1, "skrifvit": 1}
+    assert "scan.pdf" in cli("variants", "av", *folder[:2], fail=True).stderr
+
+
+def test_synonyms_have_a_line_for_each_form_or_lemma(cli, folder):
+    assert "\nkvinnan, qvinnan\n" in cli("variants", "--synonyms", *folder).stdout
+    lines = cli("variants", "--synonyms", "--lemmas", *folder).stdout.splitlines()
+    assert "kvinna, qvinnan, qvinnorna, qvinna" in lines
+
+
+def test_synonyms_leave_out_what_is_doubtful_or_no_word():
+    rows = [
+        ("vp", "up", 0.99), ("vppe", "up", 0.6), ("v,p", "up", 1), ("then", "than", 1),
+        ("then", "then", 1), ("my", "myself", 1), ("self", "", 1), ("&", "and", 1),
+    ]  # fmt: skip
+    index = SpellingIndex()
+    index.add(Batch([row[0] for row in rows], readings=[(Candidate(*row[1:]),) for row in rows]))
+    assert synonym_groups(index) == {"up": ["vp"]}

@@ -11,6 +11,7 @@ from histnorm.formats.markup import Markup, read_xml
 from histnorm.formats.tei.annotation import AnnotatedDocument, attribute_names
 from histnorm.formats.tei.excerpts import cut_up
 from histnorm.formats.tei.flow import Flow
+from histnorm.formats.tei.header import metadata
 from histnorm.formats.tei.places import places
 from histnorm.formats.tei.provenance import without_guesses
 from histnorm.formats.tei.schemas import declared_schema
@@ -47,7 +48,7 @@ class TEISegment(Segment):
         if not (schema.has_words or (schema.has_choice and not batch.annotations)):
             raise HistnormError(
                 f"{self.file}: its schema, {schema.name}, has no place for "
-                f"{'tags' if schema.has_choice else 'modern forms or tags'}; "
+                f"{'tags or lemmas' if schema.has_choice else 'modern forms or tags'}; "
                 "use --to, or declare a schema that has <w>"
             )
         document = AnnotatedDocument(self._words, batch, schema, self.options.choice)
@@ -55,6 +56,9 @@ class TEISegment(Segment):
 
     def places(self) -> Mapping[str, Sequence[object]]:
         return places(self._words, self.line - self.text.count("\n", 0, self.head))
+
+    def metadata(self) -> dict[str, str]:
+        return metadata(Markup(self.text, self.file))
 
     def addresses(self) -> list[str]:
         return self._words.flow.addresses(self._words.starts, self.offset - self.head)

@@ -18,7 +18,11 @@ from histnorm.text.batch import Batch
 
 Span = tuple[int, int]
 
-ANNOTATIONS = {"tag": Destination("pos")}
+ANNOTATIONS = {
+    "tag": Destination("pos"),
+    "lemma": Destination("lemma"),
+    "features": Destination("msd"),
+}
 """The attribute of `w` and `pc` that each annotation goes to."""
 
 
@@ -41,13 +45,15 @@ class AnnotatedDocument:
         with_form |= is_annotated and batch.readings is not None and not self._choice
         with_form[list(words.edited)] = False
         self._wanted = (with_form | is_annotated) & ~words.left_alone
-        self._columns = np.full((3, len(batch)), "", object)
-        """Each token's word, the form to write or None, and its annotations as attributes."""
+        self._columns = np.full((4, len(batch)), "", object)
+        """Each token's word, the form to write or None, its annotations as attributes, and the
+        marks that tell them for ours."""
         self._columns[0] = batch.words
         self._columns[1] = norms
         self._columns[1, ~with_form] = None
         for name, values in self._annotations.items():
             self._columns[2] += np.array(list(map(cache(_attribute), repeat(name), values)), object)
+            self._columns[3, np.fromiter(map(bool, values), bool)] += f" {mark_of(name)}"
 
     def text(self, has_more: bool) -> str:
         """The document. If it `has_more` excerpts, those may need the header's entry."""
@@ -62,7 +68,7 @@ class AnnotatedDocument:
         # Where two tokens meet, the end tag of the first has to come before all else.
         others = [*self._attributes(), *chain(*map(self._around_markup, indices[~plain].tolist()))]
         if self._schema.has_app_info and (wrappers or others or has_more):
-            others += app_info(self._markup, attribute_names().values())
+            others += app_info(self._markup, dict.fromkeys(["norm", "pos", *self._annotations]))
         return _inserted(
             self._markup.text,
             np.concatenate([closing, np.array([at for at, _ in others], np.int64), opening]),
@@ -85,7 +91,7 @@ class AnnotatedDocument:
                     yield start + at, marks
 
     def _wrapper(
-        self, word: str, form: str | None, annotations: str, part: str | None = None
+        self, word: str, form: str | None, annotations: str, marks: str, part: str | None = None
     ) -> tuple[str, str]:
         """What goes before and after a token, or one `part` of it."""
         p = self._markup[self._markup.root].prefix
@@ -98,21 +104,25 @@ class AnnotatedDocument:
             return before, after
         name = p + ("w" if any(map(str.isalnum, word + (form or ""))) or len(word) > 1 else "pc")
         attributes = _attribute("part", part) + _attribute("norm", None if before else form)
-        marks = " ".join([OURS, *(map(mark_of, self._annotations) if annotations else ())])
-        return f'<{name}{attributes}{annotations} resp="{marks}">{before}', f"{after}</{name}>"
+        return (
+            f'<{name}{attributes}{annotations} resp="{OURS}{marks}">{before}',
+            f"{after}</{name}>",
+        )
 
     def _around_markup(self, index: int) -> Iterator[tuple[int, str]]:
         """Wrap a word that has tags inside: whole if it can be, and otherwise part by part."""
-        word, form, annotations = self._columns[:, index]
+        word, form, annotations, marks = self._columns[:, index]
         start, end = self._words.starts[index], self._words.ends[index]
         if whole := self._enclosure(start, end):
-            yield from zip(whole, self._wrapper(word, form, annotations))
+            yield from zip(whole, self._wrapper(word, form, annotations, marks))
             return
         parts = self._parts(start, end)
-        yield from zip(parts[0], self._wrapper(word, form, annotations, "I" if parts[1:] else None))
+        yield from zip(
+            parts[0], self._wrapper(word, form, annotations, marks, "I" if parts[1:] else None)
+        )
         rest = "" if self._choice and form is not None else None
         for number, span in enumerate(parts[1:], 2):
-            yield from zip(span, self._wrapper(word, rest, "", "MF"[number == len(parts)]))
+            yield from zip(span, self._wrapper(word, rest, "", "", "MF"[number == len(parts)]))
 
     def _parts(self, start: int, end: int) -> list[Span]:
         flow, parts = self._flow, list[Span]()

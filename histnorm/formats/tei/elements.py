@@ -65,6 +65,8 @@ PREFERRED = ("corr", "expan", "ex", "lem", "add", "orig")
 """Of an element's alternatives, these are read, the first before the others."""
 
 TOKENS = _names("w pc")
+EDITED_ATTRIBUTES = {"lemma": "lemma", "features": "msd"}
+"""The attributes of those that an editor's values are read from, by annotation."""
 
 BELOW_WORDS = _names("g c m ex")
 """These elements cannot contain a `w`."""

@@ -19,13 +19,17 @@ def mark_of(attribute: str) -> str:
 
 
 def app_info(markup: Markup, attributes: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The header's entry that the marks point to, with its position, unless there is one."""
-    if markup.select(_is_our_entry).size:
-        return
-    p = markup[markup.root].prefix
+    """The header's entry that the marks point to, or what it lacks, with its position."""
+    p, entries = markup[markup.root].prefix, markup.select(_is_our_entry)[:1].tolist()
+    present = {markup.get(at, "xml:id") for entry in entries for at in markup.children(entry)}
     targets = "".join(
-        f'<{p}p xml:id="{mark_of(name)[1:]}">The {name} is a guess.</{p}p>' for name in attributes
+        f'<{p}p xml:id="{mark_of(name)[1:]}">The {name} is a guess.</{p}p>'
+        for name in attributes
+        if mark_of(name)[1:] not in present
     )
+    if entries:
+        yield markup.offsets[markup.closers[entries[0]]], targets
+        return
     entry = (
         f'<{p}appInfo><{p}application xml:id="{OURS[1:]}" ident="histnorm" version="{__version__}">'
         f"<{p}label>Automatic normalisation</{p}label>{targets}</{p}application></{p}appInfo>"

@@ -11,6 +11,7 @@ from histnorm.formats.markup import tighten
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.flow import Flow
 from histnorm.text.batch import Batch
+from histnorm.text.folding import one_line
 from histnorm.text.passage import Passage, undivided
 from histnorm.text.tokeniser import DIVISION, PLACEHOLDER, Tokeniser
 
@@ -57,6 +58,9 @@ class Words:
         self.left_alone = flow.left_alone(self.starts, self.ends)
         kept = {index: words[index] for index in np.flatnonzero(self.left_alone).tolist()}
         self.batch = Batch(words, self._breaks(spaces), _gaps(spaces), given=kept | self.edited)
+        for name, attribute in elements.EDITED_ATTRIBUTES.items():
+            values = ((at, flow.markup.get(own, attribute)) for at, own in self.elements.items())
+            self.batch.given_annotations[name] = {at: one_line(each) for at, each in values if each}
         self.batch.protected = flow.in_names(self.starts)
         tighten(self.batch, spaces, "\n")
         self._follow_joins(spaces)

@@ -16,8 +16,8 @@ import numpy as np
 from histnorm.normalisers.combination.edits import EditCounts
 from histnorm.normalisers.combination.resemblance import Resemblance, log_ratio
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.reranker import Features
 from histnorm.strings.lexicon import Lexicon, Listing
+from histnorm.strings.reranker import Features
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Ints, numbering
 from histnorm.support.memo import Memo

@@ -9,8 +9,8 @@ from histnorm.normalisers.ensemble import neighbours
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.slots import Choices
 from histnorm.normalisers.ensemble.word_models import WordModel
-from histnorm.normalisers.sources.reranker import PRIOR, Features
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.strings.reranker import PRIOR, Features
 from histnorm.support.arrays import Floats, finite, require
 from histnorm.text.batch import Candidate
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from histnorm.normalisers.ensemble.sources import Proposals, Sources
 from histnorm.normalisers.smt.translator import Translator
-from histnorm.normalisers.sources.ranking import least, shares
-from histnorm.normalisers.sources.reranker import PRIOR, Features
 from histnorm.strings.lexicon import Listing
+from histnorm.strings.ranking import least, shares
+from histnorm.strings.reranker import PRIOR, Features
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints, numbering
 from histnorm.text.folding import fold

@@ -9,8 +9,8 @@ import numpy as np
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.pool import Pool
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.ranking import rank
-from histnorm.normalisers.sources.reranker import Reranker
+from histnorm.strings.ranking import rank
+from histnorm.strings.reranker import Reranker
 from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.support.arrays import Ints
 from histnorm.text.batch import Candidate

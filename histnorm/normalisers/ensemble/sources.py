@@ -17,9 +17,9 @@ from histnorm.normalisers.levenshtein.speller import Speller
 from histnorm.normalisers.smt.decoder import Beam
 from histnorm.normalisers.smt.translator import Translator
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.ranking import flatten
 from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.variety import Variety
+from histnorm.strings.ranking import flatten
 from histnorm.support.arrays import Floats, Ints, require
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold

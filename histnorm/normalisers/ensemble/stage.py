@@ -7,9 +7,9 @@ import numpy as np
 from histnorm.normalisers.ensemble.context import Context, user_costs
 from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, SLOT, Choices, slots_of
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.ranking import rank
-from histnorm.normalisers.sources.reranker import Reranker
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.strings.ranking import rank
+from histnorm.strings.reranker import Reranker
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.folding import compose

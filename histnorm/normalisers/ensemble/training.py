@@ -14,8 +14,8 @@ from histnorm.normalisers.ensemble.slots import Choices, shortlist, slots_of
 from histnorm.normalisers.ensemble.sources import Sources
 from histnorm.normalisers.ensemble.word_models import WordModel
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.reranker import Examples, Reranker
 from histnorm.strings.kenlm_model import KenLM
+from histnorm.strings.reranker import Examples, Reranker
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats
 from histnorm.text import folding

@@ -8,8 +8,8 @@ from histnorm.normalisers.levenshtein.counting import Weights, count_edits, leas
 from histnorm.normalisers.levenshtein.edits import Profile
 from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.levenshtein.speller import Speller
-from histnorm.normalisers.sources.ranking import shares
 from histnorm.strings.lexicon import Lexicon
+from histnorm.strings.ranking import shares
 from histnorm.support.arrays import Floats
 from histnorm.text.folding import plain
 from histnorm.text.pairs import Pairs

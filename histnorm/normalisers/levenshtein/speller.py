@@ -11,8 +11,8 @@ from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.levenshtein.edits import EditTable, Profile
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
-from histnorm.normalisers.sources.ranking import flatten, rank
 from histnorm.strings.lexicon import Lexicon, Listing
+from histnorm.strings.ranking import flatten, rank
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats
 from histnorm.text.batch import Candidate

@@ -14,11 +14,11 @@ from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
 from histnorm.normalisers.smt.units import Units, mirrored
-from histnorm.normalisers.sources.ranking import least, rank
 from histnorm.normalisers.training.lexicons import lexicon_of
 from histnorm.strings.kenlm_model import KenLM, tokens
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.ngrams import NgramModel, Ngrams
+from histnorm.strings.ranking import least, rank
 from histnorm.strings.symbols import START_SYMBOL, Sequences
 from histnorm.support.arrays import Floats, Ints, require, within
 from histnorm.support.errors import HistnormError

@@ -52,7 +52,8 @@ class ForeignPassages:
         silent = stops | (batch.capitalised & ~batch.openers)  # names belong to no language
         foreign, runs = np.zeros(len(batch), bool), np.zeros((2, len(CODES)), np.int32)
         _mark(evidence, batch.type_ids, stops, silent, runs, foreign)
-        protect(batch, readings, np.flatnonzero(foreign).tolist())
+        protect(batch, readings, tokens := np.flatnonzero(foreign).tolist())
+        batch.other_languages |= dict.fromkeys(tokens)
 
     def _weigh(self, tokens: list[str]) -> list[bytes]:
         words = [fold_token(token).strip("'’") for token in tokens]

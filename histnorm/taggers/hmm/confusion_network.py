@@ -12,7 +12,7 @@ import numpy as np
 from histnorm.strings.symbols import offsets_of
 from histnorm.support.arrays import Floats, Ints
 from histnorm.taggers.hmm.lexicon import TagLexicon, key_of
-from histnorm.text.batch import Batch, Reading
+from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
 
 # The original spelling's weight is this plus 1 − Σ P(candidate).
@@ -43,7 +43,7 @@ class ConfusionNetwork:
         if not batch.has_forms:
             forms = batch.types.copy()
             return cls(forms, np.ones(len(forms)), types, batch.type_ids, tokens, tokens[:-1])
-        forms, weights, offsets, mixtures = _mix(batch, batch.candidates)
+        forms, weights, offsets, mixtures = _mix(batch)
         slots = cls(forms, weights, offsets, mixtures, tokens, tokens[:-1])
         slots._divide_and_join(lexicon)
         return slots
@@ -78,13 +78,11 @@ class ConfusionNetwork:
         self.forms += [word for _, word in others]
 
 
-def _mix(batch: Batch, readings: list[Reading]) -> tuple[list[str], Floats, Ints, Ints]:
+def _mix(batch: Batch) -> tuple[list[str], Floats, Ints, Ints]:
     """One mixture for each distinct word and reading: its candidates, and then the word itself."""
-    _, shared = np.unique(np.fromiter(map(id, readings), np.int64, len(batch)), return_inverse=True)
-    _, examples, mixtures = np.unique(
-        shared * len(batch.types) + batch.type_ids, return_index=True, return_inverse=True
-    )
-    rows = [(*readings[at][:_MOST_CANDIDATES], (batch.words[at], 0.0)) for at in examples.tolist()]
+    readings, examples, mixtures = batch.distinct_readings(batch.type_ids)
+    words = map(batch.words.__getitem__, examples.tolist())
+    rows = [(*reading[:_MOST_CANDIDATES], (word, 0.0)) for reading, word in zip(readings, words)]
     flat: list[Any] = list(chain.from_iterable(chain.from_iterable(rows)))
     forms, weights = flat[::2], np.fmax(flat[1::2], 0.0)
     offsets = offsets_of(np.fromiter(map(len, rows), np.int64))

@@ -10,7 +10,7 @@ from histnorm.models import registry, store
 from histnorm.normalisers.ensemble.hands import Hands
 from histnorm.normalisers.ensemble.variants import Variants
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.normalisers.sources.reranker import PRIOR, Examples, Reranker
+from histnorm.strings.reranker import PRIOR, Examples, Reranker
 from histnorm.text.pairs import Pairs
 
 

@@ -11,7 +11,7 @@ from histnorm.normalisers.levenshtein.built_in.homographs import (
 )
 from histnorm.normalisers.levenshtein.built_in.options import Role, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
-from histnorm.normalisers.sources.ranking import shares
+from histnorm.strings.ranking import shares
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
 

@@ -9,8 +9,8 @@ from histnorm.normalisers.levenshtein.built_in.forms import NO_EDIT
 from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER
 from histnorm.normalisers.levenshtein.built_in.options import UNLISTED, Role, Rows, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Pieces
-from histnorm.normalisers.sources.ranking import shares
-from histnorm.normalisers.sources.reranker import PRIOR, Features
+from histnorm.strings.ranking import shares
+from histnorm.strings.reranker import PRIOR, Features
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats
 

@@ -12,8 +12,8 @@ from histnorm.languages.facts import LanguageFacts
 from histnorm.normalisers.levenshtein.built_in.forms import MOST_EDITS, FormFinder, Forms
 from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER, HomographSets
 from histnorm.normalisers.levenshtein.profiles import Period
-from histnorm.normalisers.sources.ranking import least
 from histnorm.strings.lexicon import Lexicon, Listing
+from histnorm.strings.ranking import least
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.support.memo import Memo

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from histnorm.normalisers.sources.reranker import Features, Reranker
+from histnorm.strings.reranker import Features, Reranker
 from histnorm.support.arrays import Floats
 
 WEIGHTS = Path(__file__).with_name("ranker.json")

@@ -14,9 +14,9 @@ from histnorm.normalisers.levenshtein.built_in.homographs import ContextModel
 from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Role, WordOptions
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces
 from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
-from histnorm.normalisers.sources.ranking import candidate, shares
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
-from histnorm.normalisers.sources.reranker import Features
+from histnorm.strings.ranking import candidate, shares
+from histnorm.strings.reranker import Features
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.text.batch import Batch, Candidate, Reading

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from histnorm.normalisers.sources.ranking import shares
+from histnorm.strings.ranking import shares
 from histnorm.strings.symbols import Sequences, offsets_of
 from histnorm.support.arrays import Floats, Ints, finite, require
 from histnorm.support.compiled import kernel
