@@ -12,6 +12,7 @@ from histnorm.fitting import (
     profiles,
     ranker,
     sheet,
+    spellings,
     verdicts,
 )
 from histnorm.support.errors import HistnormError
@@ -26,6 +27,7 @@ PARTS: dict[str, Callable[[Path], Iterable[tuple[Path, str | bytes]]]] = {
     "combiner": combiner.refit,
     "sheet": sheet.refit,
     "alternations": alternations.refit,
+    "spellings": spellings.refit,
     "lemmas": lemmas.refit,
 }
 

@@ -40,6 +40,14 @@ class SpellingIndex:
         return dict(found)
 
     @cached_property
+    def spellings_by_key(self) -> Mapping[str, Counter[str]]:
+        """The spellings that fold to each key, with their counts."""
+        found = defaultdict[str, Counter[str]](Counter)
+        for (word, _, _), count in self._counts.items():
+            found[fold_token(word)][word.lower()] += count
+        return dict(found)
+
+    @cached_property
     def usual_headwords(self) -> Mapping[str, str]:
         """The commonest headword of each folded spelling."""
         pairs = Counter[tuple[str, str]]()

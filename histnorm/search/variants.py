@@ -30,20 +30,22 @@ def find_variants(
     Spellings belong together if they have one headword. A `wider` search adds the words that a
     normaliser takes for variants, but would not dare to merge.
     """
-    wanted = {word: {fold_token(word)} for word in words}
-    unattested = [word for word in wanted if fold_token(word) not in index.usual_headwords]
+    heads = {
+        word: {key, index.usual_headwords.get(key, key)}
+        for word, key in zip(words, map(fold_token, words))
+    }
+    unattested = [word for word in heads if fold_token(word) not in index.usual_headwords]
     for variety in varieties if unattested else ():
         annotator.annotate(batch := Batch.of([word] for word in unattested), variety)
         for word, head in zip(unattested, headwords(batch)):
-            wanted[word].add(fold_token(head))
-    for word, keys in zip(wanted, wider(list(wanted)) if wider else repeat(())):
-        attested = map(index.usual_headwords.get, [fold_token(word), *keys])
-        wanted[word].update(filter(None, attested))
-    groups = {
-        word: filter(None, map(index.spellings.get, sorted(heads)))
-        for word, heads in wanted.items()
-    }
-    return {word: dict(sum(each, Counter()).most_common()) for word, each in groups.items()}
+            heads[word].add(fold_token(head))
+    found = {}
+    for word, keys in zip(heads, wider(list(heads)) if wider else repeat(())):
+        counts = sum(filter(None, map(index.spellings.get, sorted(heads[word]))), Counter())
+        for key in keys:
+            counts |= index.spellings_by_key.get(key, Counter())
+        found[word] = dict(counts.most_common())
+    return found
 
 
 def pattern(spellings: Iterable[str]) -> str:

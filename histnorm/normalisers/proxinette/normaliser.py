@@ -1,7 +1,7 @@
 """The backend: what is learnt from the raw text in each mode, and how it is kept."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse
@@ -19,6 +19,7 @@ from histnorm.normalisers.proxinette.contexts import NeighbourCounts
 from histnorm.normalisers.proxinette.regularisers import ByPaper, Groups, TowardsKnown, WithinCorpus
 from histnorm.normalisers.proxinette.search import Targets
 from histnorm.normalisers.proxinette.similarity import Proxinette
+from histnorm.normalisers.proxinette.spellings import SpellingSearch
 from histnorm.normalisers.proxinette.vocabulary import BOUNDARY, Vocabulary, key
 from histnorm.normalisers.variety import Variety
 from histnorm.strings.trie import MISSING
@@ -26,7 +27,7 @@ from histnorm.support import checks
 from histnorm.support.arrays import LARGEST, Ints, require, within
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
-from histnorm.text.batch import Candidate
+from histnorm.text.batch import Batch, Candidate
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import LONGEST_WORD, is_guarded
 from histnorm.text.passage import passages
@@ -142,6 +143,32 @@ class ProxinetteNormaliser(Normaliser):
         """The tokens of the raw text, with their counts."""
         return self._learnt.attested
 
+    def spellings_of(self, words: Sequence[str]) -> list[list[str]]:
+        """For each word, its spellings in the raw text, folded, and the commonest first.
+
+        They are the words that get its form, and those that the wider `spelling_search` finds.
+        """
+        words, rows, search = checks.strings("words", words), self._rows, self.spelling_search
+        keys = list(filterfalse(is_guarded, dict.fromkeys(map(key, words))))
+        wider = dict(zip(keys, search.find(keys))) if search else {}
+        spellings = []
+        for word, form in zip(map(key, words), self._forms_of(words)):
+            merged = self._merged.get(form, []) + self._merged.get(word, [])
+            found = {word, form, *merged, *wider.get(word, ())} - {BOUNDARY}
+            spellings.append(sorted(filter(rows.__contains__, found), key=rows.__getitem__))
+        return spellings
+
+    @cached_property
+    def spelling_search(self) -> SpellingSearch | None:
+        """The paper's method has none, since it learns no alternations."""
+        learnt = self._learnt
+        if not learnt.alternations:
+            return None
+        words = list(filterfalse(is_guarded, self._dictionary)) if learnt.known else self._targets
+        rows = [self._rows[word] for word in words]
+        corpus = Targets(words, learnt.alternations)
+        return SpellingSearch(corpus, learnt.counts[rows], learnt.clusters.labels[rows])
+
     def candidates(self, words: Sequence[str], variety: Variety) -> Iterable[Sequence[Candidate]]:
         known, usual = self._known, self._usual
         keys = list(dict.fromkeys(word for word in map(fold, words) if word not in known))
@@ -194,6 +221,23 @@ class ProxinetteNormaliser(Normaliser):
                 "a %d-token text is small, so few variants will be found; "
                 "more raw text of the same language helps", tokens,
             )  # fmt: skip
+
+    def _forms_of(self, words: list[str]) -> list[str]:
+        """The folded form of each word, out of context."""
+        batch = Batch(words, breaks=list(range(len(words))))
+        self.annotate(batch, Variety(self.lang))
+        return list(map(key, batch.norms))
+
+    @cached_property
+    def _merged(self) -> dict[str, list[str]]:
+        """By form, the words that become it. The head of a group stays, so it is not looked up."""
+        words, groups = self._dictionary, self._learnt.groups
+        if groups:
+            words = [self._targets[i] for i, head in enumerate(groups.heads.tolist()) if i != head]
+        words, merged = [*words, *self.exceptions], defaultdict(list)
+        for word, form in zip(words, self._forms_of(words)):
+            merged[form].append(key(word))
+        return merged
 
     @property
     def _learnt(self) -> ProxinetteState:
