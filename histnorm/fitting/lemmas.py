@@ -16,10 +16,10 @@ from histnorm.text.folding import list_key
 from histnorm.text.guards import is_guarded
 from histnorm.text.tagged import Tagged
 
-_SCHEDULE = Schedule(units=48, epochs=20, most_steps=100_000, l2_strength=30.0)
-_LISTS = 150_000
+_SCHEDULE = Schedule(units=24, epochs=10, most_steps=100_000, l2_strength=30.0)
+_NETWORKS, _LISTS = 4, 150_000
 # Old prints use capitals freely, so a word also counts this much in its other case.
-_OTHER_CASE = 0.1
+_OTHER_CASE = 0.05
 # They have many words that no dictionary has and that are no names. A letter in front makes one.
 _UNKNOWN, _MISSPELT = 0.3, "q"
 
@@ -36,7 +36,12 @@ def refit(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def train(examples: list[Examples]) -> Reranker:
-    return Reranker.train(Examples.join([each.sample(_LISTS) for each in examples]), 0, _SCHEDULE)
+    """The mean of several networks, since each alone is erratic on rare kinds of word."""
+    joined = Examples.join([each.sample(_LISTS) for each in examples])
+    names, hidden, biases, output = zip(
+        *(Reranker.train(joined, n, _SCHEDULE) for n in range(_NETWORKS))
+    )
+    return Reranker(names[0], np.hstack(hidden), np.hstack(biases), np.hstack(output) / _NETWORKS)
 
 
 def observe(lang: str, treebank: Tagged) -> Examples:

@@ -7,6 +7,8 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.files import WORD, Source, binary_kind
 
 WEB_SUFFIXES = ".html", ".htm", ".xhtml"
+IMPLIED = dict.fromkeys(WEB_SUFFIXES, "html") | {".vrt": "vrt", ".vert": "vrt"}
+"""The output formats that the name of an output file implies."""
 
 _SUFFIXES = {f".{name}": name for name in ("tsv", "conllu", "vrt", "hocr", "docx")}
 _SUFFIXES |= {".conllup": "conllu", ".vert": "vrt"}
@@ -18,8 +20,9 @@ _ROOT = re.compile(
 _CONLLU_START = re.compile(
     r"(?:\s*+#(?!\s*global\.columns).*+)*+\s*(?:#|[\d.-]+(?:\t[^\t\n]*){8}\t\S)"
 )
-_WITH_TAGS = dict.fromkeys(("text", "xhtml", "docx"), "tsv")
-_WITH_TAGS |= dict.fromkeys(("page", "alto", "hocr"), "conllu")
+WITH_TAGS = dict.fromkeys(("text", "xhtml", "docx"), "tsv")
+WITH_TAGS |= dict.fromkeys(("page", "alto", "hocr"), "conllu")
+"""The formats that have no place for tags, with what is written instead."""
 
 
 def input_format(source: Source) -> str:
@@ -65,4 +68,4 @@ def xml_format(source: Source) -> str | None:
 
 def output_format(read_as: str, annotated: bool) -> str:
     """The input's own format, unless that has no place for tags and lemmas."""
-    return _WITH_TAGS.get(read_as, read_as) if annotated else read_as
+    return WITH_TAGS.get(read_as, read_as) if annotated else read_as

@@ -3,7 +3,7 @@
 import re
 
 from histnorm.formats import conllu, tables
-from histnorm.formats.detection import data_format
+from histnorm.formats.detection import data_format, input_format
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
 
@@ -14,8 +14,8 @@ _NAMES = {"lemma": ("lemma", "lemmas"), "features": ("features", "feats", "msd")
 def read_annotation(source: Source, annotation: str) -> list[tuple[str, str, int]]:
     """Each word with its `lemma` or its `features`, which may be empty, and with its line."""
     kind = data_format(source)
-    if kind == "tei":
-        raise HistnormError(f"{source.name}: TEI is not scored; write it with --to tsv")
+    if (own := input_format(source)) in ("tei", "vrt"):
+        raise HistnormError(f"{source.name}: {own} is not scored; write it with --to tsv")
     if kind == "conllu":
         column = conllu.ANNOTATIONS[annotation].name
         found = [

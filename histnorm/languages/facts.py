@@ -35,6 +35,8 @@ class LanguageFacts:
     archaic_inflections: Rewritings = ()
     """Each makes an archaic form, such as `stealeth`, of the dictionary's words that it matches.
     Any further replacements give the shapes that its lemma may have."""
+    clitics: str = ""
+    """What may be attached to the end of a word without changing its lemma, as in `dit-il`."""
     augments: str = ""
     """What inflection may put before a stem, such as the `ge` of a participle."""
     lemmas: dict[str, str] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from typing import Any, Literal, cast
 from histnorm import formats
 from histnorm.formats import sheet
 from histnorm.formats.base import Options
-from histnorm.formats.detection import WEB_SUFFIXES
+from histnorm.formats.detection import IMPLIED
 from histnorm.formats.selectors import selectors
 from histnorm.models import registry
 from histnorm.normalisers.base import Normaliser
@@ -92,9 +92,9 @@ def annotate_files(
     model = pipeline.normaliser
     lang = lang or (model.lang if model else None)
     passes_unclear = to_folder or "," in (lang or "")
-    writes_page = not to_folder and path.lower().endswith(WEB_SUFFIXES)
+    named_as = None if to_folder else IMPLIED.get(Path(path).suffix.lower())
     options = _options(pipeline, lang, skip, choice)
-    job = Job(pipeline, read_as, write_as, options, passes_unclear, writes_page)
+    job = Job(pipeline, read_as, write_as, options, passes_unclear, named_as)
     run = Run(job, inputs, encoding, write_sheet)
     if model and model.learns_from == "text" and not model.is_fitted:
         model.fit(cast(Any, run.sentences()))

@@ -56,8 +56,8 @@ class Job:
     write_as: str | None = None
     options: Options = field(default_factory=Options)
     passes_unclear: bool = False
-    writes_page: bool = False
-    """Whether the output is named as a web page, so that any other format becomes `html`."""
+    named_as: str | None = None
+    """The format that the output's name implies. A web page is not turned into `html`."""
 
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
@@ -70,7 +70,11 @@ class Job:
 
     def output_format(self, read_as: str) -> str:
         own = detection.output_format(read_as, bool(self.pipeline.tagger or self.pipeline.lemmas))
-        return self.write_as or ("html" if self.writes_page and own not in _PAGES else own)
+        is_kept = not self.named_as or (self.named_as == "html" and own in _PAGES)
+        name = self.write_as or (own if is_kept else str(self.named_as))
+        if (self.pipeline.lemmas or self.pipeline.features) and name in detection.WITH_TAGS:
+            raise HistnormError(f"{name} has no place for lemmas or features; use another --to")
+        return name
 
     def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
         for _, batch in map(self._read, segments):
@@ -116,7 +120,7 @@ class Job:
         """The job with its models, for another process. Equal jobs give equal bytes."""
         pipeline = self.pipeline
         models = [each and registry.dumps(each) for each in (pipeline.normaliser, pipeline.tagger)]
-        settings = self.read_as, self.write_as, self.options, self.passes_unclear, self.writes_page
+        settings = self.read_as, self.write_as, self.options, self.passes_unclear, self.named_as
         return pickle.dumps((_versions(), models, pipeline.settings, settings))
 
     @classmethod

@@ -11,7 +11,7 @@ from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.variety import Variety
 from histnorm.pipelines.defaults import DEFAULT
 from histnorm.pipelines.pipeline import Pipeline
-from histnorm.runs.inputs import Paths, find, paths_of
+from histnorm.runs.inputs import Paths, find, identity, paths_of
 from histnorm.search.index import SpellingIndex
 from histnorm.search.synonyms import synonym_groups
 from histnorm.search.variants import find_variants
@@ -58,7 +58,8 @@ class _Collection:
         encoding: str = "utf-8",
     ) -> None:
         given, globs = paths_of("corpus", corpus), checks.strings("include", include)
-        paths = [each.path for each in find(given, globs, "-").inputs] if given else []
+        inputs = find(given, globs, "-").inputs if given else []
+        paths = list({identity(each.path) or each.path: each.path for each in inputs}.values())
         if not (model or paths):
             raise HistnormError("give --model, --corpus or both")
         normaliser = _normaliser(model, method, lang)

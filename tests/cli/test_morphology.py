@@ -34,6 +34,11 @@ def test_each_output_has_both(tag, to, expected):
     assert expected in tag("--to", to, input="Han gaf.")
 
 
+def test_a_format_with_no_place_for_them_is_refused(cli):
+    refused = cli("normalise", "--lemmas", "--lang=sv", "--to=text", input="Han", fail=True)
+    assert "text has no place for lemmas" in refused.stderr
+
+
 def test_the_probability_comes_first(tag):
     assert tag("--probabilities", input="Han gaf.").split("\n")[1].split("\t")[4:] == ["ge", PAST]
 

@@ -33,6 +33,9 @@ def tagger():
         ("en", "Thou art of London, and this is no art", "thou be of London , and this be no art"),
         ("sv", "De gingo öfver bron år 1850", "de gå över bro år 1850"),
         ("de", "Er ward mit den Kindern ausgeführet", "er werden mit der Kind ausführen"),
+        ("en", "I saw him, and he me", "I see he , and he I"),
+        ("sv", "Hon såg Göran", "hon se Göran"),
+        ("fr", "Il ne le sçaura jamais, dit-il", "il ne le savoir jamais , dire"),
         ("fr", "Les cheuaux estoient beaux", "le cheval être beau"),
     ],
 )

@@ -22,6 +22,7 @@ _DATES = "when", "notBefore", "from"
 
 def metadata(markup: Markup) -> dict[str, str]:
     found = {name: next(filter(None, _values(markup, at)), "") for name, at in _PLACES.items()}
+    found["date"] = found["date"].strip("[]. ")
     return {name: value for name, value in found.items() if value}
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from histnorm.strings.ranking import shares
 from histnorm.strings.reranker import Reranker
 from histnorm.support.arrays import Flags, Floats, Ints
@@ -26,17 +28,17 @@ class Analyses(NamedTuple):
     lemmas: list[str]
     probabilities: Floats
     casings: Ints
-    """The dictionary's `LetterCase`, which is 0 for a lemma that it lacks."""
+    """The dictionary's `LetterCase`, or else the lexicon's. It is 0 for an unknown word."""
 
 
 def analyse(
     dictionary: LemmaDictionary, forms: Sequence[str], capitals: Flags, openers: Flags
 ) -> Analyses:
     found, features = candidates(dictionary, forms, capitals, openers)
-    probabilities = shares(
-        len(forms), found.owners, _ranker().costs(features) - _STATED_BONUS * found.stated
-    )
-    return Analyses(found.owners, found.lemmas, probabilities, dictionary.casings[found.nodes])
+    costs = _ranker().costs(features) - _STATED_BONUS * found.stated
+    probabilities = shares(len(forms), found.owners, costs)
+    casings, listings = dictionary.casings[found.nodes], dictionary.listings[found.nodes]
+    return Analyses(found.owners, found.lemmas, probabilities, np.where(casings, casings, listings))
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from histnorm.languages import word_lists
 from histnorm.languages.facts import LanguageFacts, facts_of
-from histnorm.languages.lexicons import INFLECTION_SHARE
+from histnorm.languages.lexicons import INFLECTION_SHARE, builtin_lexicon
 from histnorm.taggers.lemmas.dictionary import LemmaDictionary
 
 # The odds that the dictionary's lemma is right, if it has a shape that the pattern names.
@@ -41,13 +41,18 @@ def _build(lang: str) -> LemmaDictionary:
     listed = word_lists.lemmas(lang).items()
     entries = {form: without_boundaries(form, lemma) for form, lemma in listed if form and lemma}
     stated = {form: lemma for lemma, forms in facts.lemmas.items() for form in forms.split()}
+    stated |= {lemma: lemma for lemma in facts.lemmas if lemma.islower()}
+    twins = {lemma.lower() for lemma in facts.lemmas if lemma.isupper()}  # `i` beside `I`
+    entries = {form: lemma for form, lemma in entries.items() if lemma not in twins}
     entries |= {lemma: lemma for lemma in facts.lemmas}
     made = _archaic(facts, entries | stated, frequencies)
     for frequency, archaic, lemma in sorted(made, key=itemgetter(0), reverse=True):
         frequencies.setdefault(archaic.casefold(), INFLECTION_SHARE * frequency)
-        if entries.get(archaic, lemma) == lemma:
+        if all(entries.get(each, lemma) == lemma for each in (archaic, archaic.lower())):
             stated.setdefault(archaic, lemma)  # the commonest modern form decides
-    return LemmaDictionary.build(entries | stated, frequencies, facts.augments.split(), stated)
+    return LemmaDictionary.build(
+        entries, frequencies, stated, facts.augments.split(), builtin_lexicon(lang)
+    )
 
 
 def _archaic(

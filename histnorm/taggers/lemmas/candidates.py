@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from histnorm.strings.lexicon import Listing
 from histnorm.strings.reranker import PRIOR, Features
 from histnorm.strings.trie import ROOT
 from histnorm.support.arrays import Flags, Floats, Ints
@@ -16,7 +17,7 @@ from histnorm.taggers.lemmas.dictionary import IDENTITY, LemmaDictionary, Letter
 _LEAST_RULE, _LEAST_NEW_RULE = 0.004, 0.05
 # Added to a probability before its logarithm is taken.
 _FLOOR = 0.001
-# The fewest letters that follow an augment.
+# The fewest letters that follow an augment, and that a form shares with a new lemma.
 _SHORTEST_STEM = 3
 _LOWER, _CAPITAL = 0, 1
 
@@ -75,10 +76,12 @@ def _find(dictionary: LemmaDictionary, forms: Sequence[str]) -> LemmaCandidates:
     is_stated &= (routes != Route.AUGMENT) | ~dictionary.has(nodes[owners])
 
     is_itself = np.fromiter(map(eq, lemmas, map(forms.__getitem__, owners.tolist())), bool)
-    is_known, is_new = (
-        dictionary.casings[nodes] > 0,
-        (routes == Route.RULE) & (likely >= _LEAST_NEW_RULE),
-    )
+    is_known = dictionary.casings[nodes] > 0
+    is_new = (routes == Route.RULE) & (likely >= _LEAST_NEW_RULE)
+    is_new[is_new] = [
+        lemmas[at][:_SHORTEST_STEM] == stems[rows[at]][:_SHORTEST_STEM]
+        for at in np.flatnonzero(is_new)
+    ]
     kept = np.flatnonzero(is_itself | is_known | is_new)
     # A lemma may be reached in several ways, unless it is a new one.
     ids = np.select(
@@ -127,6 +130,7 @@ def _features(
     is_listed = (own == entries.T) & (own != ROOT)
     is_known = casings & LetterCase.LOWER.value > 0, casings > LetterCase.LOWER.value
     has_capital = capitals & ~openers
+    case = np.where(has_capital, Listing.CAPITALISED, Listing.COMMON)
     inflected = dictionary.inflected_frequencies[own].astype(np.float32)
     return {
         PRIOR: -np.log(likely + _FLOOR) / 2,
@@ -151,6 +155,13 @@ def _features(
         "form's forms": np.log1p(dictionary.sizes[form], dtype=np.float32),
         "length change": (lengths - lengths[firsts]).clip(-5, 5),
         "form's length": np.log(lengths[firsts]),
+        "lemma is a word": dictionary.listings[own] & Listing.COMMON.value > 0,
+        "lemma is a word in its case": dictionary.listings[own] & case > 0,
+        "form is a word in a case that the lemma lacks": (
+            (dictionary.listings[form] & case > 0) & (casings > 0) & (casings & case == 0)
+        ),
+        "form is a word": dictionary.listings[form] & Listing.COMMON.value > 0,
+        "form is a name": dictionary.listings[form] & Listing.CAPITALISED.value > 0,
         "form's frequency": dictionary.frequencies[form],
         "form in lower case": entries[:, _LOWER] != ROOT,
         "form with a capital": entries[:, _CAPITAL] != ROOT,

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from histnorm.languages.facts import LanguageFacts
 from histnorm.support.memo import Memo
 from histnorm.taggers.lemmas.analyser import analyse
 from histnorm.taggers.lemmas.dictionary import LemmaDictionary, LetterCase
+from histnorm.taggers.lemmas.hosts import Hosts
 from histnorm.taggers.lemmas.treebank import Treebank
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.case import capitalise
@@ -17,7 +19,7 @@ from histnorm.text.guards import is_guarded
 
 # The weight of a lemma that no dictionary has, against that of one of a less likely form.
 # Lower finds the lemmas of more words that the normaliser left alone, and more wrong ones.
-_UNKNOWN = 0.3
+_UNKNOWN = 0.15
 
 Query = tuple[str, bool, str]
 """A form, whether it has a capital that its position explains, and its tag or nothing."""
@@ -30,8 +32,11 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, dictionary: LemmaDictionary, treebank: Treebank | None = None) -> None:
-        self._dictionary, self._treebank = dictionary, treebank
+    def __init__(
+        self, dictionary: LemmaDictionary, facts: LanguageFacts, treebank: Treebank | None
+    ) -> None:
+        self._dictionary, self._facts, self._treebank = dictionary, facts, treebank
+        self._hosts = Hosts(dictionary, facts)
         self._choices = Memo(self._choose)
 
     def __call__(self, batch: Batch) -> list[str]:
@@ -74,12 +79,13 @@ class Chooser:
             return []
         written, opening, tags = zip(*queries)
         forms = list(map(plain, map(compose, written)))
-        keys = self._dictionary.spelt(list(map(list_key, forms)))
+        keys = self._hosts(list(map(list_key, forms)))
         capitals, openers = np.array([form[0].isupper() for form in forms]), np.array(opening)
         analyses, wanted = analyse(self._dictionary, keys, capitals, openers), capitals & ~openers
         if self._treebank:
             analyses = self._treebank.weigh(analyses, keys, tags)
             wanted = np.array([tag in self._treebank.capital_tags for tag in tags])
+            wanted &= capitals | self._facts.capitalises_nouns
         owners, lemmas, probabilities, casings = analyses
         order = np.lexsort((-probabilities, owners))
         best = order[owners[order].searchsorted(np.arange(len(keys)))]

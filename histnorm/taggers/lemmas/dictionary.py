@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntFlag
-from itertools import compress
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.symbols import Sequences
 from histnorm.strings.trie import ROOT, Trie
 from histnorm.support.arrays import Flags, Floats, Ints, numbering, require, within
@@ -26,13 +27,13 @@ IDENTITY = 0
 class LetterCase(IntFlag):
     """The ways in which a lemma is written."""
 
-    LOWER = 1
-    CAPITALISED = 2
+    LOWER = Listing.COMMON.value
+    CAPITALISED = Listing.CAPITALISED.value
     UPPER = 4
 
 
 class LemmaDictionary(NamedTuple):
-    """A trie of lower-case forms and lemmas, with arrays that have an entry for each node.
+    """A trie of lower-case words, with arrays that have an entry for each node.
 
     A frequency is ten times its Zipf value, that is, ten times the log₁₀ of its count per billion.
     """
@@ -42,6 +43,8 @@ class LemmaDictionary(NamedTuple):
     """The node of the form's lemma, in lower case and with a capital. The root stands for none."""
     casings: Ints
     """The `LetterCase` of a lemma, and 0 for any other node."""
+    listings: Ints
+    """The lexicon's `Listing` of a word, which may have no entry here."""
     frequencies: Ints
     inflected_frequencies: Ints
     """The frequency of all of a lemma's other forms together."""
@@ -66,50 +69,49 @@ class LemmaDictionary(NamedTuple):
         cls,
         entries: Mapping[str, str],
         frequencies: Mapping[str, float],
-        augments: Sequence[str] = (),
         stated: Mapping[str, str] | None = None,
+        augments: Sequence[str] = (),
+        lexicon: Lexicon | None = None,
     ) -> Self:
-        """From cased forms with their lemmas, and the probabilities of case-folded words."""
-        entries = {**{lemma: lemma for lemma in entries.values()}, **entries}
+        """From cased forms with their lemmas, and the probabilities of case-folded words.
+
+        The `stated` entries win over the others. The `lexicon` tells words and names from typos.
+        """
+        stated = stated or {}
+        entries = {lemma: lemma for lemma in chain(entries.values(), stated.values())} | {
+            **entries,
+            **stated,
+        }
         forms, lemmas = _keys(entries), _keys(entries.values())
-        trie, nodes = Trie.build(Sequences.of(forms))
-        lemma_nodes = trie.find(Sequences.of(lemmas))
-        listed = np.zeros((trie.size, 2), np.int32)
+        words = [*forms, *filter(str.isalpha, frequencies)]
+        trie, word_nodes = Trie.build(spelt := Sequences.of(words))
+        nodes, lemma_nodes = word_nodes[: len(forms)], trie.find(Sequences.of(lemmas))
+        listed, given = np.zeros((trie.size, 2), np.int32), np.zeros(trie.size, np.int32)
         listed[nodes, [int(form[0].isupper()) for form in entries]] = lemma_nodes
-        casings = np.zeros(trie.size, np.uint8)
-        np.bitwise_or.at(
-            casings, lemma_nodes, np.fromiter(map(casing_of, entries.values()), np.uint8)
-        )
-
-        shares = np.array([frequencies.get(form.casefold(), 0.0) for form in forms])
-        own = np.zeros(trie.size)
-        own[nodes] = shares
-        inflected = np.bincount(lemma_nodes, shares * (nodes != lemma_nodes), trie.size)
-        sizes = np.bincount(lemma_nodes, minlength=trie.size).clip(max=255).astype(np.uint8)
-
-        given, stated = np.zeros(trie.size, np.int32), stated or {}
-        own_nodes, their_lemmas = (
+        stated_forms, stated_lemmas = (
             trie.find(Sequences.of(_keys(k))) for k in (stated, stated.values())
         )
-        given[own_nodes[::-1]] = their_lemmas[::-1]  # the first entry for a form stands
+        given[stated_forms[::-1]] = stated_lemmas[::-1]  # the first entry for a form stands
 
-        commonest = np.argsort(-shares, kind="stable")[:_MODELLED_FORMS].tolist()
+        casings, listings = np.zeros((2, trie.size), np.uint8)
+        cases = np.fromiter(map(casing_of, entries.values()), np.uint8)
+        np.bitwise_or.at(casings, lemma_nodes, cases)
+        if lexicon:
+            listings[word_nodes] = lexicon.look_up(spelt)[1]
+
+        own = np.zeros(trie.size)
+        own[word_nodes] = [frequencies.get(word.casefold(), 0.0) for word in words]
+        inflected = np.bincount(lemma_nodes, own[nodes] * (nodes != lemma_nodes), trie.size)
+        sizes = np.bincount(lemma_nodes, minlength=trie.size).clip(max=255).astype(np.uint8)
+        by_node = casings, listings, _zipf(own), _zipf(inflected.astype(float)), sizes, given
+
+        commonest = np.argsort(-own[nodes], kind="stable")[:_MODELLED_FORMS].tolist()
         rules, endings = _learn_rules([(forms[row], lemmas[row]) for row in commonest])
-        by_node = listed, casings, _zipf(own), _zipf(inflected.astype(float)), sizes, given
-        return cls(trie, *by_node, rules, endings, list(augments))
+        return cls(trie, listed, *by_node, rules, endings, list(augments))
 
     def find(self, keys: Sequence[str]) -> Ints:
         """Each word's node, or the root, of which nothing is known."""
         return self.trie.find(Sequences.of(keys)).clip(ROOT)
-
-    def spelt(self, keys: list[str]) -> list[str]:
-        """The words, without their hyphens and outer apostrophes if only that form is listed."""
-        odd = [at for at, key in enumerate(keys) if not key.isalpha()]
-        solid, keys = [keys[at].replace("-", "").strip("'") for at in odd], keys.copy()
-        is_better = self.has(self.find(solid)) & ~self.has(self.find([keys[at] for at in odd]))
-        for at, key in compress(zip(odd, solid), is_better):
-            keys[at] = key
-        return keys
 
     def has(self, nodes: Ints) -> Flags:
         """Which of these nodes are listed forms."""

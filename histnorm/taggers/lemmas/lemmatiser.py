@@ -44,12 +44,12 @@ class Lemmatiser:
 
     def _chooser(self, lang: str | None) -> Chooser:
         if lang not in self._choosers:
-            code = builtin_code(lang)
+            facts = facts_of(code := builtin_code(lang))
             treebank = self._treebank if self._learnt_in in (code, None) else None
             if code and has_lemmas(code):
-                self._choosers[lang] = Chooser(builtin_dictionary(code), treebank)
+                self._choosers[lang] = Chooser(builtin_dictionary(code), facts, treebank)
             elif self._treebank:
-                self._choosers[lang] = Chooser(self._treebank.dictionary, self._treebank)
+                self._choosers[lang] = Chooser(self._treebank.dictionary, facts, self._treebank)
             elif lang:
                 raise HistnormError(
                     f"no built-in lemmas for the language {lang!r}; "

@@ -89,7 +89,7 @@ class Treebank:
         rows, total = self._rows.items(), self._learnt.counts.sum()
         entries = {form: max(counts, key=counts.__getitem__) for form, counts in rows}
         shares = {form.casefold(): sum(counts.values()) / total for form, counts in rows}
-        return LemmaDictionary.build(entries, shares)
+        return LemmaDictionary.build(entries, shares, entries)
 
     def weigh(self, analyses: Analyses, forms: Sequence[str], tags: Sequence[str]) -> Analyses:
         """Add the treebank's lemmas, and multiply by P(tag | form, lemma).
