@@ -4,7 +4,6 @@ from histnorm.languages.detection import detect as detect_language
 from histnorm.languages.lexicons import builtin_lexicon
 from histnorm.languages.word_lists import CREDIT as WORD_LIST_CREDIT
 from histnorm.languages.word_lists import builtin_code, frequencies, lemmas
-from histnorm.models.records import rebuild
 from histnorm.models.store import State, read_state
 from histnorm.models.store import write as write_state
 from histnorm.normalisers.levenshtein.edits import Edit, Profile
@@ -23,6 +22,7 @@ from histnorm.strings.symbols import END, START, Sequences
 from histnorm.support import checks
 from histnorm.support.arrays import numbering, require
 from histnorm.support.memo import Memo
+from histnorm.support.records import rebuild
 from histnorm.taggers.hmm.lexicon import key_of
 from histnorm.taggers.punctuation import abbreviations_in, has_virgules, virgule_tag
 from histnorm.text.batch import Batch, Reading

@@ -17,6 +17,7 @@ from histnorm.support.errors import HistnormError
 _COMMANDS = (
     "normalise",
     "tag",
+    "review",
     "align",
     "train",
     "train-tagger",

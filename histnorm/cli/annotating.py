@@ -30,6 +30,7 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
         metavar="FILE",
         help="Your own forms or a corrected sheet, which always win.",
     ),
+    click.option("--decisions", metavar="FILE", help="The decisions of `histnorm review`."),
     click.option(
         "--changes", metavar="FILE", help="Also write a sheet to correct: .xlsx, .csv or .tsv."
     ),
@@ -61,6 +62,7 @@ arguments: Callable[[Callable[..., None]], Callable[..., None]] = options.togeth
 
 
 def run(
+    action: Callable[..., Any] | None = None,
     *,
     files: tuple[str, ...],
     output: str | None,
@@ -76,13 +78,19 @@ def run(
     also_read: Iterable[str | None] = (),
     **others: Any,
 ) -> None:
-    """Takes the values of `arguments`. The `others` are those of `annotate_files`."""
+    """Takes the values of `arguments`. The `others` are for `annotate_files`, or the `action`."""
     from histnorm.formats.word_lists import read_exceptions, read_lexicon
     from histnorm.pipelines.defaults import choose_normaliser
     from histnorm.runs.annotating import annotate_files, check_request
 
     files = files or ("-",)
-    check_request(files, output, others["resume"], others["jobs"], others["scheduler"])
+    check_request(
+        files,
+        output or ("." if action else None),
+        others["resume"],
+        others["jobs"],
+        others["scheduler"],
+    )
     normaliser = choose_normaliser(
         method,
         model,
@@ -94,7 +102,7 @@ def run(
         exceptions=reduce(or_, map(read_exceptions, exceptions)) if exceptions else None,
         lexicon=read_lexicon(lexicon) if lexicon else None,
     )
-    results = annotate_files(
+    results = (action or annotate_files)(
         files,
         output,
         normaliser=normaliser or False,
@@ -104,5 +112,5 @@ def run(
         progress=bool(sys.stderr and sys.stderr.isatty()),
         **others,
     )
-    if failures := sum(bool(result.error) for result in results):
+    if failures := sum(bool(result.error) for result in results or ()):
         raise HistnormError(f"{failures:,} of {len(results):,} files failed")

@@ -31,8 +31,8 @@ def train(files: tuple[str, ...], output: str, **arguments: Any) -> None:
     """Learn a normaliser.
 
     Each FILE has original⇥normalised on a line, by word or by sentence, or is TEI or CoNLL-U with
-    modern forms. For proxinette it is raw text. The name of a downloaded corpus stands for its
-    pairs.
+    modern forms, or has the decisions of a review. For proxinette it is raw text. The name of a
+    downloaded corpus stands for its pairs.
     """
     from histnorm.runs import training
 

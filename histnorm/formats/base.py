@@ -8,11 +8,12 @@ a batch's annotations goes; one that is not in the table is not written.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, ClassVar, NamedTuple
 
+from histnorm.formats.decisions import Decision
 from histnorm.formats.selectors import Selector
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser
@@ -32,6 +33,8 @@ class Options:
     """The language to annotate in TEI that declares several. By default, the document's own."""
     renewed: tuple[str, ...] = ()
     """What the run makes anew, such as `norm` and `tag`. Earlier runs' guesses give way to it."""
+    has_decisions: bool = False
+    """Whether the run applies an editor's decisions."""
 
     def skips(self, name: str, attributes: dict[str, str]) -> bool:
         return any(selector.matches(name, attributes) for selector in self.skip)
@@ -43,6 +46,8 @@ class Segment(ABC):
 
     format: ClassVar[str]
     file: str
+    decisions: list[tuple[int, Decision]] = field(default_factory=list, kw_only=True)
+    """An editor's decisions on single occurrences, each after its token."""
 
     @abstractmethod
     def read(self, tokeniser: Tokeniser) -> Batch:
@@ -66,6 +71,10 @@ class Segment(ABC):
     def spans(self) -> Sequence[tuple[tuple[int, int], ...]] | None:
         """Where each token stands in the file's text, if the file is running text."""
         return None
+
+    def fixed(self, batch: Batch) -> Collection[int]:
+        """The tokens whose form this format cannot take from a decision."""
+        return ()
 
     def metadata(self) -> dict[str, str]:
         """The document's `title`, `author` and `date`, as far as its first segment has them."""

@@ -111,9 +111,9 @@ class ConlluSegment(Segment):
 
     def patch(self, batch: Batch) -> str:
         changed, items = _annotations(batch, self.tag_column)
-        if batch.readings is not None or items:
+        if batch.readings is not None or items or batch.decided:
             forms = {at: form for at, form in _changes(batch).items() if at not in batch.given}
-            changed["MISC"] = _annotated_misc(self.cells("MISC"), forms, items)
+            changed["MISC"] = _annotated_misc(self.cells("MISC"), forms | batch.decided, items)
         added = [column for column in changed if column not in self.columns]
         lines, columns = self._lines.copy(), [*self.columns, *added]
         if added:

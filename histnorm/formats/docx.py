@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, count
@@ -150,6 +150,9 @@ class WordSegment(Segment):
         for piece, replacements in self._spread.replacements().items():
             shown[piece] = replaced(shown[piece], replacements, lambda _, new: new)
         return "".join(shown)
+
+    def fixed(self, batch: Batch) -> Collection[int]:
+        return self._spread.fixed
 
     def places(self) -> Mapping[str, Sequence[object]]:
         numbers = 1 + self._paragraph_ends.searchsorted(self._spread.starts, "right")

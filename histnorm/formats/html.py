@@ -5,16 +5,14 @@ the page's script needs, and without the script it is a tooltip.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from html import escape
 from importlib.resources import files
 from itertools import groupby, pairwise
+from pathlib import Path
 
 from histnorm.formats.base import Destination, Options, Segment, placed
-from histnorm.text.batch import Batch, Reading
-
-_PAGE = files("histnorm.formats").joinpath("templates/text.html").read_text("utf-8")
-HEAD, TAIL = _PAGE.split("<!-- the text -->\n")
+from histnorm.text.batch import Batch, Candidate, Reading
 
 ANNOTATIONS = {
     "tag": Destination("data-tag"),
@@ -29,35 +27,91 @@ _SURE, _LIKELY = 90, 60
 _MOST_CANDIDATES = 5
 # Tokens in a block. A browser lays out only the blocks in view, so a book opens as fast as a page.
 _BLOCK = 1000
-_MARGIN = "page", "section", "sentence", "line"
+_MARGIN = "page", "section", "sentence", "paragraph", "line"
+_LESS_THAN = r"\u003c"
+
+Places = Mapping[str, Sequence[object]]
+
+
+def page(review: str | None = None) -> tuple[str, str]:
+    """What goes before and after the text. With the JSON of a `review`, the page can edit."""
+    script = _template("reading.js")
+    if review:  # an escaped `<` cannot end the script
+        script += f"const review = {review.replace('<', _LESS_THAN)};\n{_template('editing.js')}"
+    connect, style = "'self'" if review else "'none'", _template("page.css")
+    hidden = " hidden" * bool(review)  # laying it out while it loads would double the wait
+    head, tail = _template("page.html").split("{text}")
+    return head.format(style=style, connect=connect, hidden=hidden), tail.format(script=script)
+
+
+def frame(segment: Segment) -> tuple[str, str]:
+    return heading(Path(segment.file).name), ""
+
+
+def heading(name: str) -> str:
+    return f"<h2>{escape(name)}</h2>\n"
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
+    return section(batch, margin(segment))
+
+
+def margin(segment: Segment) -> Places:
+    """Those of a segment's places that are shown."""
+    places = segment.places()
+    return {name: places[name] for name in _MARGIN if name in places}
+
+
+def place(places: Places, token: int) -> str:
+    known = ((name, values[token]) for name, values in places.items())
+    return ", ".join(f"{name} {value}" for name, value in known if value is not None)
+
+
+def section(batch: Batch, places: Places, editable: bool = False) -> str:
     if not batch.words:
         return ""
-    words, readings = list(batch.words), batch.candidates
     gaps = list(map(cache(escape), batch.gaps)) if batch.gaps else [" "] * len(batch)
-    joined = [at for at, reading in enumerate(readings) if at and not reading[0].form]
-    for at in reversed(joined):
-        words[at - 1] += " " + words[at]
-    annotations = [""] * len(batch)
-    for name, values in placed(batch, ANNOTATIONS).items():
-        attributes = {value: f' {name}="{escape(value)}"' for value in set(values) if value}
-        annotations = [old + attributes.get(new or "", "") for old, new in zip(annotations, values)]
-    marks = list(map(cache(_mark), words, readings, annotations))
-    for at in joined:
-        gaps[at] = marks[at] = ""
-    pieces, places = list(map(str.__add__, gaps, marks)), segment.places()
+    for at in _joined(batch):
+        gaps[at] = ""
+    pieces = list(map(str.__add__, gaps, marks(batch, editable)))
     blocks = (
         "".join(
-            f"<p{_place(places, start)}>{''.join(pieces[start:end]).lstrip()}</p>\n"
+            f"<p{_attribute('data-place', place(places, start))}>"
+            f"{''.join(pieces[start:end]).lstrip()}</p>\n"
             for start, end in block
         )
         for _, block in groupby(_paragraphs(batch), lambda rows: rows[0] // _BLOCK)
     )
     body = "".join(f'<div dir="auto">\n{block}</div>\n' for block in blocks)
-    lang = escape(options.lang or "")
-    return f'<h2>{escape(segment.file)}</h2>\n<section lang="{lang}">\n{body}</section>\n'
+    return f'<section lang="{escape(batch.lang or "")}">\n{body}</section>\n'
+
+
+def marks(batch: Batch, editable: bool = False) -> list[str]:
+    """Each token's markup. On a page that is `editable`, every token is one element."""
+    words, readings, joined = list(batch.words), batch.candidates.copy(), _joined(batch)
+    for at in reversed(joined):
+        words[at - 1] += " " + words[at]
+        apart = next((form for form, _ in readings[at] if form), words[at])
+        first, *others = readings[at - 1]
+        readings[at - 1] = first, *(Candidate(f"{form} {apart}", p) for form, p in others)
+    annotations = [""] * len(batch)
+    for name, values in placed(batch, ANNOTATIONS).items():
+        attributes = {value: _attribute(name, value) for value in set(values)}
+        annotations = list(map(str.__add__, annotations, map(attributes.__getitem__, values)))
+    found = list(map(cache(partial(_mark, editable, False)), words, readings, annotations))
+    for at in batch.decided:
+        found[at] = _mark(editable, True, words[at], readings[at], annotations[at])
+    for at in joined:
+        found[at] = "<span hidden></span>" * editable
+    return found
+
+
+def _template(name: str) -> str:
+    return files("histnorm.formats").joinpath("templates", name).read_text("utf-8")
+
+
+def _joined(batch: Batch) -> list[int]:
+    return [at for at, form in enumerate(batch.norms) if at and not form]
 
 
 def _paragraphs(batch: Batch) -> Iterator[tuple[int, int]]:
@@ -73,28 +127,30 @@ def _paragraphs(batch: Batch) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _place(places: Mapping[str, Sequence[object]], at: int) -> str:
-    known = ((name, places[name][at]) for name in _MARGIN if name in places)
-    label = ", ".join(f"{name} {value}" for name, value in known if value is not None)
-    return f' data-place="{escape(label)}"' if label else ""
+def _attribute(name: str, value: str | None) -> str:
+    return f' {name}="{escape(value)}"' if value else ""
 
 
-def _mark(word: str, reading: Reading, annotations: str) -> str:
+def _mark(editable: bool, decided: bool, word: str, reading: Reading, annotations: str) -> str:
     """A changed word is an `ins`, a doubtful unchanged one a `mark`, and any other a `span`."""
     form, percent = reading[0].form, _percent(reading[0].confidence)
-    name = "ins" if form != word else "mark" if percent < _SURE else "span"
-    attributes = ""
-    if name != "span":
-        shown = [reading[0], *(c for c in reading[1:_MOST_CANDIDATES] if _percent(c.confidence))]
-        title = "\n".join([word, *(f"{each} {_percent(p)}%" for each, p in shown)])
-        level = (
-            "" if percent >= _SURE else " class=likely" if percent >= _LIKELY else " class=unsure"
-        )
-        attributes = f'{level} title="{escape(title)}"'
+    doubt = "" if percent >= _SURE else "likely" if percent >= _LIKELY else "unsure"
+    level = "decided" if decided else doubt
+    name = "ins" if form != word else "mark" if doubt and not decided else "span"
+    attributes = f" class={level}" * bool(level)
+    others = [each for each in reading[1:_MOST_CANDIDATES] if _percent(each.confidence)]
+    if name != "span" or (editable and others):
+        candidates = (f"{each} {_percent(p)}%" for each, p in [reading[0], *others])
+        attributes += _attribute("title", "\n".join([word, *candidates]))
     attributes += annotations
-    return f"<{name}{attributes}>{escape(form)}</{name}>" if attributes else escape(form)
+    return (
+        f"<{name}{attributes}>{escape(form)}</{name}>" if attributes or editable else escape(form)
+    )
 
 
 def _percent(probability: float) -> int:
     """Rounded down, so that nothing looks surer than it is."""
     return int(100 * probability + 1e-4)
+
+
+HEAD, TAIL = page()

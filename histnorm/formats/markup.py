@@ -100,6 +100,11 @@ def addition(tag: str, attribute: str, text: str, separator: str = " ") -> tuple
     return len(tag) - 1, f' {attribute}="{escape(text)}"'
 
 
+def attribute_span(tag: str, name: str) -> tuple[int, int] | None:
+    """Where a start tag has an attribute, with the space before it."""
+    return next((found.span() for found in _ATTRIBUTE.finditer(tag) if found[1] == name), None)
+
+
 def without_attributes(tag: str, names: Container[str]) -> str:
     return _ATTRIBUTE.sub(lambda found: "" if found[1] in names else found[0], tag)
 

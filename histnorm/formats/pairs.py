@@ -1,6 +1,6 @@
 """Training pairs: `original⇥normalised`."""
 
-from histnorm.formats import conllu, sheet, tables
+from histnorm.formats import conllu, decisions, sheet, tables
 from histnorm.formats.columns import Column
 from histnorm.formats.detection import data_format
 from histnorm.support.files import PathLike, Source, hashes_by_name
@@ -11,11 +11,14 @@ from histnorm.text.pairs import Pairs
 def read_pairs(path: PathLike, encoding: str = "utf-8") -> Pairs:
     """Read pairs of words from a table, TEI or CoNLL-U. Rows of sentences are aligned by word.
 
-    A correction sheet gives `corrections`, and no running text.
+    A correction sheet gives `corrections`, and no running text. So does a file of decisions, with
+    `precedents` too.
     """
     source = Source(path, encoding)
     kind = data_format(source)
-    if kind == "tei":
+    if decisions.recognises(source):
+        pairs = decisions.training_pairs(decisions.read_decisions(path))
+    elif kind == "tei":
         from histnorm.formats.tei import training
 
         pairs = by_word(training.pairs(source))

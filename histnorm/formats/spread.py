@@ -36,6 +36,7 @@ class SpreadText:
                 first = ends.searchsorted(self.edges[piece], "right")
                 for index in range(first, self.starts.searchsorted(self.edges[piece + 1])):
                     self.batch.given[index] = self.batch.words[index]
+        self.fixed = set(self.batch.given)
 
     def pieces_at(self, positions: Ints) -> Ints:
         return self.edges.searchsorted(positions, "right") - 1

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +55,9 @@ class WebSegment(Segment):
             text = self._spread.shown[piece] if piece % 2 else pieces[piece]
             pieces[piece] = replaced(text, replacements, lambda _, new: html.escape(new, False))
         return "".join(pieces).encode(self.codec, "xmlcharrefreplace")
+
+    def fixed(self, batch: Batch) -> Collection[int]:
+        return self._spread.fixed
 
     def places(self) -> Mapping[str, Sequence[object]]:
         return {"line": line_numbers(self.text, self._positions()[0])}

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from histnorm.languages import facts, vetting
 from histnorm.models import store
-from histnorm.models.records import Record, rebuild
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import cache_folder
 from histnorm.support.fingerprints import fingerprint
+from histnorm.support.records import Record, rebuild
 
 log = logging.getLogger(__name__)
 

@@ -33,6 +33,7 @@ from histnorm.normalisers.stages.inflections import Inflections
 from histnorm.normalisers.stages.joins import Joins
 from histnorm.normalisers.stages.names import Names
 from histnorm.normalisers.stages.overrides import Overrides, forms_by_word
+from histnorm.normalisers.stages.precedents import Precedents
 from histnorm.normalisers.stages.proper_names import ProperNames
 from histnorm.normalisers.stages.protection import marked_words
 from histnorm.normalisers.stages.signs import attached_signs
@@ -123,6 +124,7 @@ class Normaliser(Model):
         learnt, lexicons = self.from_pairs, self.lexicons_for(variety.lang)
         facts, read = facts_of(builtin_code(variety.lang)), partial(self.read, variety=variety)
         is_old, is_built_in = variety.spelling is Spelling.OLD, bool(variety.period and lexicons)
+        precedents = learnt.precedents if self.lang in (variety.lang, None) else []
         stages: list[Stage | Literal[False] | None] = [
             is_old and partial(self._choose_in, variety),
             self.inflections and Inflections.of(facts, lexicons),
@@ -133,6 +135,7 @@ class Normaliser(Model):
             is_old and self.backoff,
             variety.spelling is Spelling.UNLIKE and use_default,
             is_old and bool(learnt) and attached_signs,
+            bool(precedents) and Precedents(precedents, next(iter(lexicons), None)),
             is_old and partial(marked_words, facts),
             is_old and bool(learnt.joins) and Joins(learnt.joins),
             is_old and learnt.casing.changes_case and OpeningCapitals(),

@@ -85,6 +85,7 @@ class Pipeline:
         return self.normaliser.variety_of(batch) if self.normaliser else Variety()
 
     def annotate(self, batch: Batch, variety: Variety) -> None:
+        batch.lang = variety.lang or (self.tagger.lang if self.tagger else None)
         if self.normaliser:
             self.normaliser.annotate(batch, variety)
         if self.tagger and batch.words:

@@ -26,7 +26,7 @@ WEIGHTS = Path(__file__).with_name("risk_weights.json")
 """A logistic regression on `risk_features`, which `python -m histnorm.fitting` refits."""
 
 # An unchanged word is doubtful below this confidence, or above this risk of being wrong.
-_SURE, _LEAST_RISK = 0.9, 0.05
+SURE, _LEAST_RISK = 0.9, 0.05
 # How much more a wrong change costs than a missed one, which costs 1.
 _WRONG_CHANGE = 1.0
 # Relative frequencies are taken over at least this many tokens, which shrinks a short text's.
@@ -52,6 +52,7 @@ class WordGroup(NamedTuple):
     """The mean over its tokens, where one that got another form has none."""
     changed: bool
     """Whether it got more than today's letter shapes."""
+    cases: Sequence[str]
 
     @property
     def suggestion(self) -> str:
@@ -68,16 +69,22 @@ def ranked_changes(tally: Tally, normaliser: Normaliser) -> list[Change]:
     A word that the user has settled comes last, and only if it was changed.
     """
     words = list(word_groups(tally))
-    tokens, gains = np.array([word.tokens for word in words]), np.zeros(len(words))
-    shown = np.array([word.changed for word in words], bool)
-    harms = 1 + _WRONG_CHANGE * shown
-    if rows := open_rows(words, normaliser):
-        risks = _risks(risk_features([words[row] for row in rows], normaliser))
-        unsure = np.array([words[row].confidence < _SURE for row in rows])
-        gains[rows] = tokens[rows] * risks * harms[rows]
-        shown[rows] |= unsure | (risks > _LEAST_RISK)
-    order = np.lexsort((-tokens, -gains))
+    tokens = np.array([word.tokens for word in words])
+    gains, doubtful = gains_of(words, normaliser)
+    shown = doubtful | np.array([word.changed for word in words], bool)
+    order = np.lexsort((-tokens, -tokens * gains))
     return [_change(words[row]) for row in order[shown[order]].tolist()]
+
+
+def gains_of(words: Sequence[WordGroup], normaliser: Normaliser) -> tuple[Floats, Flags]:
+    """What checking one token of each word is expected to gain, and which words are doubtful."""
+    gains, doubtful = np.zeros(len(words)), np.zeros(len(words), bool)
+    if rows := open_rows(words, normaliser):
+        chosen = [words[row] for row in rows]
+        risks = _risks(risk_features(chosen, normaliser))
+        gains[rows] = risks * (1 + _WRONG_CHANGE * np.array([word.changed for word in chosen]))
+        doubtful[rows] = (risks > _LEAST_RISK) | [word.confidence < SURE for word in chosen]
+    return gains, doubtful
 
 
 def open_rows(words: Sequence[WordGroup], normaliser: Normaliser) -> list[int]:
@@ -117,7 +124,7 @@ def word_groups(tally: Tally) -> Iterator[WordGroup]:
             for word in cases
             for form, seen in spellings[word].items()
         )
-        yield WordGroup(text, spellings[text], tokens, confidence / tokens, changed)
+        yield WordGroup(text, spellings[text], tokens, confidence / tokens, changed, cases)
 
 
 def _reshaped(word: str, variety: Variety) -> str:

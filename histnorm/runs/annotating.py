@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from histnorm import formats
 from histnorm.formats import sheet
@@ -21,7 +21,8 @@ from histnorm.pipelines.pipeline import Pipeline
 from histnorm.review.ranking import ranked_changes
 from histnorm.review.tally import Tally
 from histnorm.runs import workers
-from histnorm.runs.inputs import Paths, find, identity, paths_of
+from histnorm.runs.deciding import rulings_for
+from histnorm.runs.inputs import Paths, find, identity, paths_of, without
 from histnorm.runs.job import Job
 from histnorm.runs.outputs import FolderOutput, Output, StreamOutput
 from histnorm.runs.overwriting import OverwriteGuard
@@ -56,6 +57,7 @@ def annotate_files(
     skip: Iterable[str] = (),
     choice: bool = False,
     include: Iterable[str] = (),
+    decisions: PathLike | None = None,
     changes: PathLike | None = None,
     resume: bool = False,
     jobs: int = 1,
@@ -72,32 +74,32 @@ def annotate_files(
     """
     files, path = paths_of("sources", sources), os.fspath(output or "-")
     check_request(files, output, resume, checks.integer(1)("jobs", jobs), scheduler)
-    checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
     checks.optional(checks.one_of(*formats.OUTPUTS))("write_as", write_as)
-    pipeline = _pipeline(
-        normaliser, tagger, lang, tag_confidences=tag_confidences, lemmas=lemmas, features=features
-    )
+    wanted = {"tag_confidences": tag_confidences, "lemmas": lemmas, "features": features}
+    job = job_for(normaliser, tagger, lang, read_as, skip, **wanted)
     to_folder = path != "-" and (
         path.endswith(("/", os.sep)) or any(map(os.path.isdir, [path, *files]))
     )
     inputs, among_sources = find(files, checks.strings("include", include), path)
-    guard = OverwriteGuard([*(each.path for each in inputs), *protected], force)
+    inputs = without(inputs, decisions)
+    guard = OverwriteGuard([*(each.path for each in inputs), decisions, *protected], force)
     if to_folder and not force and identity(path) in {identity(each) for each in files} - {None}:
         raise OverwriteError(path, "this is also an input")
     if not to_folder:
         guard.check_results(path)
     write_sheet = (
-        _sheet_writer(Path(changes), path, to_folder, pipeline, guard) if changes else None
+        _sheet_writer(Path(changes), path, to_folder, job.pipeline, guard) if changes else None
     )
-    model = pipeline.normaliser
-    lang = lang or (model.lang if model else None)
-    passes_unclear = to_folder or "," in (lang or "")
-    named_as = None if to_folder else IMPLIED.get(Path(path).suffix.lower())
-    options = _options(pipeline, lang, skip, choice)
-    job = Job(pipeline, read_as, write_as, options, passes_unclear, named_as)
+    job = replace(
+        job,
+        write_as=write_as,
+        options=replace(job.options, choice=choice),
+        passes_unclear=job.passes_unclear or to_folder,
+        named_as=None if to_folder else IMPLIED.get(Path(path).suffix.lower()),
+        rulings=rulings_for(decisions, inputs),
+    )
     run = Run(job, inputs, encoding, write_sheet)
-    if model and model.learns_from == "text" and not model.is_fitted:
-        model.fit(cast(Any, run.sentences()))
+    run.train_on_inputs()
     if resume and not to_folder:
         log.info("%s: a single output is written whole, so it is begun again", path)
     elif resume and changes:
@@ -125,17 +127,35 @@ def read_tokens(
     encoding: str = "utf-8",
 ) -> list[Token]:
     """The annotated tokens of a file in any format, each with its address there."""
-    checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
-    pipeline = _pipeline(
-        normaliser, tagger, lang, tag_confidences=tag_confidences, lemmas=lemmas, features=features
-    )
-    source, tokens, variety = Source(path, encoding), list[Token](), None
-    job = Job(pipeline, read_as, options=_options(pipeline, lang, (), False))
-    for segment in formats.module(job.input_format(source)).segments(source, job.options):
-        batch = segment.read(pipeline.tokeniser)
-        pipeline.annotate(batch, variety := variety or pipeline.variety_of(batch))
+    wanted = {"tag_confidences": tag_confidences, "lemmas": lemmas, "features": features}
+    job, tokens = job_for(normaliser, tagger, lang, read_as, (), **wanted), list[Token]()
+    for segment, batch, _ in job.annotated(Source(path, encoding)):
         tokens += tokens_of(batch, segment.spans(), segment.addresses(), after=tokens)
     return tokens
+
+
+def job_for(
+    normaliser: NormaliserChoice = None,
+    tagger: Any = None,
+    lang: str | None = None,
+    read_as: str | None = None,
+    skip: Iterable[str] = (),
+    **wanted: bool,
+) -> Job:
+    """What reads and annotates a file. `wanted` are the settings of a `Pipeline`."""
+    checks.optional(checks.one_of(*formats.INPUTS))("read_as", read_as)
+    if isinstance(tagger, str | os.PathLike):
+        tagger = registry.load(tagger, "tagger")
+    pipeline = Pipeline(None, tagger, **wanted)
+    if normaliser is None or isinstance(normaliser, str | os.PathLike):
+        normaliser = choose_normaliser(None, normaliser, tagger, lang=lang)
+    pipeline = replace(pipeline, normaliser=normaliser or None)
+    lang = lang or (normaliser.lang if normaliser else None)
+    is_choice, elements = "," in (lang or ""), selectors(checks.strings("skip", skip))
+    options = Options(
+        (tagger and tagger.column) or "upos", elements, lang=None if is_choice else lang
+    )
+    return Job(pipeline, read_as, options=options, passes_unclear=is_choice)
 
 
 def check_request(
@@ -153,23 +173,6 @@ def check_request(
         raise HistnormError("--resume needs -o, since standard output cannot be continued")
     if scheduler and jobs > 1:
         raise HistnormError("--jobs does not apply to --scheduler, which uses all its workers")
-
-
-def _pipeline(
-    normaliser: NormaliserChoice, tagger: Any, lang: str | None, **wanted: bool
-) -> Pipeline:
-    if isinstance(tagger, str | os.PathLike):
-        tagger = registry.load(tagger, "tagger")
-    pipeline = Pipeline(None, tagger, **wanted)
-    if normaliser is None or isinstance(normaliser, str | os.PathLike):
-        normaliser = choose_normaliser(None, normaliser, tagger, lang=lang)
-    return replace(pipeline, normaliser=normaliser or None)
-
-
-def _options(pipeline: Pipeline, lang: str | None, skip: Iterable[str], choice: bool) -> Options:
-    column = pipeline.tagger and pipeline.tagger.column
-    elements = selectors(checks.strings("skip", skip))
-    return Options(column or "upos", elements, choice, None if "," in (lang or "") else lang)
 
 
 def _sheet_writer(

@@ -69,6 +69,12 @@ def find(arguments: Sequence[str], include: Sequence[str], output: str) -> Found
     return FoundFiles(inputs, walk.met_output)
 
 
+def without(inputs: list[Input], path: PathLike | None) -> list[Input]:
+    """The inputs other than a file that is no source, but may lie in a folder of them."""
+    own = identity(path) if path else None
+    return [each for each in inputs if identity(each.path) != own] if own else inputs
+
+
 def identity(path: PathLike) -> Identity | None:
     """What tells a file from all others, whatever links lead to it. None if there is no file."""
     if not (status := _status(path)):

@@ -16,6 +16,7 @@ from histnorm.formats.base import Options, Segment
 from histnorm.models import registry
 from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.pipelines.pipeline import Pipeline
+from histnorm.review.rulings import Rulings, unjoined
 from histnorm.review.tally import Tally
 from histnorm.runs.lookahead import Lookahead
 from histnorm.support.errors import HistnormError, UnclearLanguageError
@@ -58,11 +59,16 @@ class Job:
     passes_unclear: bool = False
     named_as: str | None = None
     """The format that the output's name implies. A web page is not turned into `html`."""
+    rulings: Rulings = field(default_factory=Rulings)
 
     def __post_init__(self) -> None:
         self._last_judged: tuple[Segment, Variety] | None = None
         self._lookahead = Lookahead()
-        self.options = replace(self.options, renewed=self.pipeline.annotations)
+        self.options = replace(
+            self.options,
+            renewed=self.pipeline.annotations,
+            has_decisions=bool(self.rulings.decisions),
+        )
         self._without_normaliser = replace(self.pipeline, normaliser=None)
 
     def input_format(self, source: Source) -> str:
@@ -77,8 +83,28 @@ class Job:
         return name
 
     def sentences(self, segments: Iterable[Segment]) -> Iterator[list[str]]:
-        for _, batch in map(self._read, segments):
+        for _, batch in map(self.read, segments):
             yield from map(batch.words.__getitem__, batch.sentences())
+
+    def read(self, segment: Segment) -> tuple[Segment, Batch]:
+        """The segment's tokens, with their decisions. Reading fills a segment, so it is a copy."""
+        segment = copy(segment)
+        batch = segment.read(self.pipeline.tokeniser)
+        if self.rulings.decisions:
+            batch.decided = self.rulings.forms(batch, segment.decisions, segment.fixed(batch))
+            batch.given = unjoined(batch, batch.decided) | batch.decided
+        return segment, batch
+
+    def annotated(self, source: Source) -> Iterator[tuple[Segment, Batch, Variety]]:
+        """A file's segments with their annotated tokens, in this process."""
+        segments, variety = (
+            formats.module(self.input_format(source)).segments(source, self.options),
+            None,
+        )
+        for segment, batch in map(self.read, segments):
+            variety = variety or self._judge(source.name, batch)
+            self._pipeline_for(variety).annotate(batch, variety)
+            yield segment, batch, variety
 
     def annotate(self, parts: Sequence[Part]) -> list[Outcome]:
         """Each part's outcome is what it would be alone, but new words are searched together."""
@@ -95,7 +121,7 @@ class Job:
 
         for at, part in enumerate(parts):
             with attempting(at):
-                segments[at], batches[at] = self._read(part.segment)
+                segments[at], batches[at] = self.read(part.segment)
         if normaliser := self.pipeline.normaliser:
             firsts = [batch for at, batch in batches.items() if not parts[at].variety]
             self._lookahead.for_judging(normaliser, firsts)
@@ -103,8 +129,7 @@ class Job:
             with attempting(at):
                 by_variety[self._variety(parts[at], batch)].append(at)
         for variety, group in by_variety.items():
-            is_unknown = variety.spelling is Spelling.UNKNOWN
-            pipeline = self._without_normaliser if is_unknown else self.pipeline
+            pipeline = self._pipeline_for(variety)
             self._lookahead.for_annotating(pipeline, [batches[at] for at in group], variety)
             for at in group:
                 with attempting(at):
@@ -120,7 +145,15 @@ class Job:
         """The job with its models, for another process. Equal jobs give equal bytes."""
         pipeline = self.pipeline
         models = [each and registry.dumps(each) for each in (pipeline.normaliser, pipeline.tagger)]
-        settings = self.read_as, self.write_as, self.options, self.passes_unclear, self.named_as
+        rulings = Rulings(self.rulings.decisions)
+        settings = (
+            self.read_as,
+            self.write_as,
+            self.options,
+            self.passes_unclear,
+            self.named_as,
+            rulings,
+        )
         return pickle.dumps((_versions(), models, pipeline.settings, settings))
 
     @classmethod
@@ -131,17 +164,15 @@ class Job:
         stages = (each and registry.loads(each) for each in models)
         return cls(Pipeline(*stages, **wanted), *settings)
 
-    def _read(self, segment: Segment) -> tuple[Segment, Batch]:
-        """Reading fills a segment, so it is done to a copy."""
-        segment = copy(segment)
-        return segment, segment.read(self.pipeline.tokeniser)
+    def _pipeline_for(self, variety: Variety) -> Pipeline:
+        return self._without_normaliser if variety.spelling is Spelling.UNKNOWN else self.pipeline
 
     def _variety(self, part: Part, batch: Batch) -> Variety:
         if isinstance(part.variety, Variety):
             return part.variety
         first = part.variety or part.segment
         if not self._last_judged or self._last_judged[0] != first:
-            opening = self._read(first)[1] if part.variety else batch
+            opening = self.read(first)[1] if part.variety else batch
             self._last_judged = first, self._judge(first.file, opening)
         return self._last_judged[1]
 

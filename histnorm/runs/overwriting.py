@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from histnorm.formats import sheet
+from histnorm.formats import decisions, sheet
 from histnorm.formats.columns import is_sheet_header
 from histnorm.models import store
 from histnorm.runs.inputs import identity, stream_identity
@@ -50,6 +50,8 @@ class OverwriteGuard:
             raise OverwriteError(path, "this is a model")
         if kind := binary_kind(source.head):
             raise OverwriteError(path, f"this is {kind}")
+        if decisions.recognises(source):
+            raise OverwriteError(path, "this is a file of decisions")
         if _is_text_sheet(source):
             raise OverwriteError(path, "this is a correction sheet")
         self._refuse_edited(path)

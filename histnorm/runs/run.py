@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from histnorm import formats
 from histnorm.formats.base import Segment
 from histnorm.normalisers.variety import Spelling, Variety
 from histnorm.review.tally import Tally
+from histnorm.runs.deciding import with_decisions
 from histnorm.runs.dispatch import Document, dispatch
 from histnorm.runs.inputs import Input
 from histnorm.runs.job import Annotated, Job
@@ -77,8 +78,13 @@ class Run:
         self._piped: dict[Input, tuple[str, list[Segment]]] = {}
         self._files = Counter[str]()
 
-    def sentences(self) -> Iterator[list[str]]:
-        """The inputs' text, for a normaliser that learns from it before the run."""
+    def train_on_inputs(self) -> None:
+        """Fit a normaliser that learns from raw text, unless it has a text of its own."""
+        model: Any = self._job.pipeline.normaliser
+        if model and model.learns_from == "text" and not model.is_fitted:
+            model.fit(self._sentences())
+
+    def _sentences(self) -> Iterator[list[str]]:
         for each in self._inputs:
             try:
                 read_as, segments = self._open(each)
@@ -131,7 +137,9 @@ class Run:
             document.write_as = self._job.output_format(document.read_as)
             output.admit(document)
             if self._write_sheet or not document.done_before:
-                document.segments = _framed(document, segments)
+                document.segments = _framed(
+                    document, with_decisions(self._job, input.path, segments)
+                )
         except HistnormError as error:
             document.error = error
         return document

@@ -31,7 +31,7 @@ def variants(
 
     The `options` are `method`, `lang`, `lemmas`, `include` and `encoding`.
     """
-    wanted, collection = checks.strings("words", words), _Collection(corpus, model, **options)
+    wanted, collection = checks.strings("words", words), _Indexed(corpus, model, **options)
     wider = getattr(collection.pipeline.normaliser, "spellings_of", None)
     return find_variants(wanted, collection.index, collection.pipeline, collection.varieties, wider)
 
@@ -40,10 +40,10 @@ def synonyms(
     corpus: Paths = (), model: Normaliser | PathLike | None = None, **options: Any
 ) -> dict[str, list[str]]:
     """Each modern form, or with `lemmas` each lemma, with its other spellings that are sure."""
-    return synonym_groups(_Collection(corpus, model, **options).index)
+    return synonym_groups(_Indexed(corpus, model, **options).index)
 
 
-class _Collection:
+class _Indexed:
     """The index of the files, or if there are none of the model's own text."""
 
     def __init__(

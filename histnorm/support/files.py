@@ -128,12 +128,13 @@ def _read_blocks(path: PathLike) -> Iterator[bytes]:
     if path == "-":
         yield from iter(lambda: sys.stdin.buffer.read(_BLOCK_BYTES), b"")
         return
-    with _explained(path), Path(path).open("rb") as file:
+    with explained(path), Path(path).open("rb") as file:
         yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
 
 
 @contextmanager
-def _explained(path: PathLike) -> Iterator[None]:
+def explained(path: PathLike) -> Iterator[None]:
+    """Report what the system refuses as one line that names the file."""
     try:
         yield
     except BrokenPipeError:
@@ -147,7 +148,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only if the block ends without an error."""
     if os.fspath(path).endswith(("/", os.sep)):
         raise HistnormError(f"{os.fspath(path)}: this names a folder, but a file is to be written")
-    with _explained(path):
+    with explained(path):
         if Path(path).exists() and not Path(path).is_file():  # a device or a pipe
             with Path(path).open("wb") as device:
                 yield device
@@ -171,7 +172,7 @@ def has_content(path: PathLike) -> bool:
 
 
 def sha256(path: PathLike) -> str:
-    with _explained(path), Path(path).open("rb") as file:
+    with explained(path), Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 from histnorm.models.base import Model
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
+from histnorm.support.records import rebuild
 from histnorm.taggers.features import FeatureTagger
 from histnorm.taggers.lemmas.lemmatiser import Lemmatiser
 from histnorm.taggers.morphology import LearntMorphology

@@ -52,10 +52,14 @@ class Batch:
     without a normaliser `norms` reads them from here."""
     annotations: dict[str, list[Any]] = field(default_factory=dict)
     """Further columns by name, such as `tag`. Each format has a table of where they go."""
+    decided: dict[int, str] = field(default_factory=dict)
+    """Those of the given forms that an editor has decided in a review."""
     given_annotations: dict[str, dict[int, str]] = field(default_factory=dict)
     """The values that the file gives some tokens in those columns. They stand too."""
     protected: Flags | None = None
     """The tokens that get today's letter shapes only: marked names, and what may be half a word."""
+    lang: str | None = None
+    """Set by a pipeline: the document's language."""
     other_languages: dict[int, str | None] = field(default_factory=dict)
     """Set by a normaliser: the tokens in another language than the document's, if known which."""
     default_readings: list[Reading] | None = None
@@ -78,6 +82,8 @@ class Batch:
         """Some of the tokens, in order. There is a break wherever others were left out."""
         if len(tokens) == len(self):
             return self
+        if not len(tokens):
+            return Batch([])
         chosen, defaults = tokens.tolist(), self.default_readings
         breaks = np.isin(tokens, self.breaks) | (np.diff(tokens, prepend=-1) > 1)
         return Batch(

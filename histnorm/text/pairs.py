@@ -12,6 +12,15 @@ from histnorm.support.errors import HistnormError
 from histnorm.text.batch import Batch
 
 
+class Precedent(NamedTuple):
+    """An editor's form for one occurrence of a word, with the tokens on each side of it."""
+
+    word: str
+    form: str
+    before: str
+    after: str
+
+
 @dataclass
 class Pairs:
     """Originals with their modern forms, in the order of the text. Iterating gives 2-tuples."""
@@ -26,6 +35,7 @@ class Pairs:
     """A user's forms for single words. They are not part of the text, and win a conflict."""
     unlabelled: list[str] = field(default_factory=list)
     """Words from around those that were corrected. They show only the language and the period."""
+    precedents: list[Precedent] = field(default_factory=list)
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
@@ -57,6 +67,7 @@ class Pairs:
             self.files | other.files,
             self.corrections | other.corrections,
             self.unlabelled + other.unlabelled,
+            self.precedents + other.precedents,
         )
 
     def with_corrections(self) -> "Pairs":

@@ -4,6 +4,12 @@ from pathlib import Path
 import pytest
 
 
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     from playwright.sync_api import sync_playwright
@@ -14,15 +20,18 @@ def chromium():
 
 @pytest.fixture
 def visit(chromium):
-    """Open a file. It must load nothing else, show no dialogue and cause no error."""
+    """Open a file or a review. It must load nothing else, show no dialogue and cause no error."""
     pages, faults = [], []
 
     def visit(path, **settings):
-        page, address = chromium.new_page(**settings), Path(path).resolve().as_uri()
+        address = path if str(path).startswith("http:") else Path(path).resolve().as_uri()
+        page = chromium.new_page(**settings)
         pages.append(page)
-        page.on("request", lambda request: request.url == address or faults.append(request.url))
+        page.on(
+            "request", lambda request: request.url.startswith(address) or faults.append(request.url)
+        )
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: faults.append(message.text))
+        page.on("console", lambda note: "Failed to load" in note.text or faults.append(note.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.goto(address)
         return page

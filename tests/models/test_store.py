@@ -8,7 +8,7 @@ import pytest
 import histnorm
 from histnorm import HistnormError
 from histnorm.models import store
-from histnorm.models.records import rebuild
+from histnorm.support.records import rebuild
 
 
 class Inner(NamedTuple):

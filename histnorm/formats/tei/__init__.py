@@ -3,7 +3,7 @@
 An earlier run's additions are taken out first, as far as this run renews them.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from histnorm.formats.base import Options, Segment
@@ -51,11 +51,14 @@ class TEISegment(Segment):
                 f"{'tags or lemmas' if schema.has_choice else 'modern forms or tags'}; "
                 "use --to, or declare a schema that has <w>"
             )
-        document = AnnotatedDocument(self._words, batch, schema, self.options.choice)
+        document = AnnotatedDocument(self._words, batch, schema, self.options)
         return document.text(has_more=bool(self.tail))[self.head : -self.tail or None]
 
     def places(self) -> Mapping[str, Sequence[object]]:
         return places(self._words, self.line - self.text.count("\n", 0, self.head))
+
+    def fixed(self, batch: Batch) -> Collection[int]:
+        return self._words.fixed
 
     def metadata(self) -> dict[str, str]:
         return metadata(Markup(self.text, self.file))

@@ -1,4 +1,4 @@
-"""Adding forms and annotations to a TEI document. Nothing is ever taken out or moved."""
+"""Adding forms and annotations to a TEI document. Only a decision ever replaces anything."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,10 +7,10 @@ from operator import ne
 
 import numpy as np
 
-from histnorm.formats.base import Destination, placed
-from histnorm.formats.markup import addition, escape
+from histnorm.formats.base import Destination, Options, placed
+from histnorm.formats.markup import addition, attribute_span, escape
 from histnorm.formats.tei import elements
-from histnorm.formats.tei.provenance import OURS, app_info, mark_of
+from histnorm.formats.tei.provenance import EDITOR, OURS, app_info, mark_of
 from histnorm.formats.tei.schemas import Schema
 from histnorm.formats.tei.words import Words
 from histnorm.support.arrays import Ints
@@ -32,7 +32,8 @@ def attribute_names() -> dict[str, str]:
 
 
 class AnnotatedDocument:
-    def __init__(self, words: Words, batch: Batch, schema: Schema, choice: bool) -> None:
+    def __init__(self, words: Words, batch: Batch, schema: Schema, options: Options) -> None:
+        choice, self._has_decisions = options.choice, options.has_decisions
         self._words, self._flow, self._markup = words, words.flow, words.flow.markup
         self._schema, self._choice = schema, choice or not schema.has_words
         self._below_words = self._markup.inside(self._markup.named(*elements.BELOW_WORDS))
@@ -44,10 +45,14 @@ class AnnotatedDocument:
         with_form = np.fromiter(map(ne, batch.words, norms), bool, len(batch))
         with_form |= is_annotated and batch.readings is not None and not self._choice
         with_form[list(words.edited)] = False
+        with_form[list(batch.decided)] = True
+        self._decided, self._replaced = batch.decided, list[Span]()
         self._wanted = (with_form | is_annotated) & ~words.left_alone
-        self._columns = np.full((4, len(batch)), "", object)
-        """Each token's word, the form to write or None, its annotations as attributes, and the
-        marks that tell them for ours."""
+        self._columns = np.full((5, len(batch)), "", object)
+        """Each token's word, the form to write or None, its annotations as attributes, the
+        marks that tell them for ours, and the mark of the form."""
+        self._columns[4] = OURS
+        self._columns[4, list(batch.decided)] = EDITOR
         self._columns[0] = batch.words
         self._columns[1] = norms
         self._columns[1, ~with_form] = None
@@ -68,13 +73,18 @@ class AnnotatedDocument:
         # Where two tokens meet, the end tag of the first has to come before all else.
         others = [*self._attributes(), *chain(*map(self._around_markup, indices[~plain].tolist()))]
         if self._schema.has_app_info and (wrappers or others or has_more):
-            others += app_info(self._markup, dict.fromkeys(["norm", "pos", *self._annotations]))
+            others += app_info(
+                self._markup,
+                dict.fromkeys(["norm", "pos", *self._annotations]),
+                self._has_decisions,
+            )
         return _inserted(
             self._markup.text,
             np.concatenate([closing, np.array([at for at, _ in others], np.int64), opening]),
             [end for _, end in wrappers]
             + [text for _, text in others]
             + [start for start, _ in wrappers],
+            dict(self._replaced),
         )
 
     def _attributes(self) -> Iterator[tuple[int, str]]:
@@ -85,44 +95,61 @@ class AnnotatedDocument:
                 values = {"norm": self._columns[1, index]}
                 values |= {name: column[index] for name, column in self._annotations.items()}
                 own = self._markup[element].attributes
-                if added := [key for key in values if values[key] is not None and key not in own]:
+                added = [key for key in values if values[key] is not None and key not in own]
+                is_decided = index in self._decided
+                marks = [mark_of(key) for key in added if not (is_decided and key == "norm")]
+                marks += [EDITOR] * (is_decided and EDITOR not in own.get("resp", "").split())
+                if is_decided and (old := attribute_span(tag, "norm")):
+                    self._replaced.append((start + old[0], start + old[1]))
+                    yield from [
+                        (start + old[0], ""),
+                        (start + old[1], _attribute("norm", values["norm"])),
+                    ]
+                if added:
                     yield start + len(tag) - 1, "".join(_attribute(n, values[n]) for n in added)
-                    at, marks = addition(tag, "resp", " ".join(map(mark_of, added)))
-                    yield start + at, marks
+                if marks:
+                    at, text = addition(tag, "resp", " ".join(marks))
+                    yield start + at, text
 
     def _wrapper(
-        self, word: str, form: str | None, annotations: str, marks: str, part: str | None = None
+        self,
+        word: str,
+        form: str | None,
+        annotations: str,
+        marks: str,
+        by: str,
+        part: str | None = None,
     ) -> tuple[str, str]:
         """What goes before and after a token, or one `part` of it."""
         p = self._markup[self._markup.root].prefix
         before = after = ""
         if self._choice and form is not None:
             before = f"<{p}choice><{p}orig>"
-            mark = _attribute(self._schema.mark, OURS)
+            mark = _attribute(self._schema.mark, by)
             after = f"</{p}orig><{p}reg{mark}>{escape(form)}</{p}reg></{p}choice>"
         if before and not annotations and (part is None or not self._schema.has_words):
             return before, after
         name = p + ("w" if any(map(str.isalnum, word + (form or ""))) or len(word) > 1 else "pc")
         attributes = _attribute("part", part) + _attribute("norm", None if before else form)
         return (
-            f'<{name}{attributes}{annotations} resp="{OURS}{marks}">{before}',
+            f'<{name}{attributes}{annotations} resp="{OURS if before else by}{marks}">{before}',
             f"{after}</{name}>",
         )
 
     def _around_markup(self, index: int) -> Iterator[tuple[int, str]]:
         """Wrap a word that has tags inside: whole if it can be, and otherwise part by part."""
-        word, form, annotations, marks = self._columns[:, index]
+        word, form, annotations, marks, by = self._columns[:, index]
         start, end = self._words.starts[index], self._words.ends[index]
         if whole := self._enclosure(start, end):
-            yield from zip(whole, self._wrapper(word, form, annotations, marks))
+            yield from zip(whole, self._wrapper(word, form, annotations, marks, by))
             return
         parts = self._parts(start, end)
         yield from zip(
-            parts[0], self._wrapper(word, form, annotations, marks, "I" if parts[1:] else None)
+            parts[0], self._wrapper(word, form, annotations, marks, by, "I" if parts[1:] else None)
         )
         rest = "" if self._choice and form is not None else None
         for number, span in enumerate(parts[1:], 2):
-            yield from zip(span, self._wrapper(word, rest, "", "", "MF"[number == len(parts)]))
+            yield from zip(span, self._wrapper(word, rest, "", "", by, "MF"[number == len(parts)]))
 
     def _parts(self, start: int, end: int) -> list[Span]:
         flow, parts = self._flow, list[Span]()
@@ -172,10 +199,13 @@ def _attribute(name: str, value: str | None) -> str:
     return "" if value is None else f' {name}="{escape(value)}"'
 
 
-def _inserted(text: str, positions: Ints, additions: list[str]) -> str:
+def _inserted(text: str, positions: Ints, additions: list[str], removed: dict[int, int]) -> str:
+    """The stretches that are `removed` have an addition at their start, and one at their end."""
     order = np.argsort(positions, kind="stable")
     cuts = [0, *positions[order].tolist(), len(text)]
     pieces = [""] * (2 * len(additions) + 1)
-    pieces[::2] = [text[start:end] for start, end in pairwise(cuts)]
+    pieces[::2] = [
+        "" if removed.get(start) == end else text[start:end] for start, end in pairwise(cuts)
+    ]
     pieces[1::2] = map(additions.__getitem__, order.tolist())
     return "".join(pieces)

@@ -12,21 +12,24 @@ from histnorm.formats.markup import Markup, XMLTag, without_attributes
 from histnorm.formats.tei import elements
 
 OURS = "#histnorm"
+EDITOR = "#editor-review"
+"""Marks a form that an editor has decided. It stands like any other that is not ours."""
 
 
 def mark_of(attribute: str) -> str:
     return f"{OURS}-{attribute}"
 
 
-def app_info(markup: Markup, attributes: Iterable[str]) -> Iterator[tuple[int, str]]:
+def app_info(
+    markup: Markup, attributes: Iterable[str], has_decisions: bool
+) -> Iterator[tuple[int, str]]:
     """The header's entry that the marks point to, or what it lacks, with its position."""
     p, entries = markup[markup.root].prefix, markup.select(_is_our_entry)[:1].tolist()
     present = {markup.get(at, "xml:id") for entry in entries for at in markup.children(entry)}
-    targets = "".join(
-        f'<{p}p xml:id="{mark_of(name)[1:]}">The {name} is a guess.</{p}p>'
-        for name in attributes
-        if mark_of(name)[1:] not in present
-    )
+    notes = {mark_of(name)[1:]: f"The {name} is a guess." for name in attributes}
+    notes |= {EDITOR[1:]: "An editor has decided the form."} if has_decisions else {}
+    missing = ((name, note) for name, note in notes.items() if name not in present)
+    targets = "".join(f'<{p}p xml:id="{name}">{note}</{p}p>' for name, note in missing)
     if entries:
         yield markup.offsets[markup.closers[entries[0]]], targets
         return
@@ -52,7 +55,8 @@ def without_guesses(text: str, file: str, renewed: Collection[str]) -> str:
     _clear_tokens(markup, pieces, renewed)
     if "norm" in renewed:
         _clear_choices(markup, pieces)
-    if not any(OURS in pieces[element] for element in markup.select(_marks).tolist()):
+    is_used = any(OURS in pieces[element] for element in markup.select(_marks).tolist())
+    if not is_used and f'xml:id="{EDITOR[1:]}"' not in text:
         _clear_header(markup, pieces)
     return "".join(pieces)
 

@@ -57,6 +57,9 @@ class Words:
         """The forms that the editor gave."""
         self.left_alone = flow.left_alone(self.starts, self.ends)
         kept = {index: words[index] for index in np.flatnonzero(self.left_alone).tolist()}
+        with_norm = {at for at, own in self.elements.items() if _has_form(flow, own)}
+        self.fixed = kept.keys() | (self.edited.keys() - with_norm)
+        """The tokens that cannot be given another form. A `norm` can be replaced."""
         self.batch = Batch(words, self._breaks(spaces), _gaps(spaces), given=kept | self.edited)
         for name, attribute in elements.EDITED_ATTRIBUTES.items():
             values = ((at, flow.markup.get(own, attribute)) for at, own in self.elements.items())
@@ -106,6 +109,10 @@ class Words:
                 tokens = [form, *[""] * (last - first - 1)]
             forms.update(zip(count(first), tokens))
         return forms
+
+
+def _has_form(flow: Flow, element: int) -> bool:
+    return bool(flow.markup[element].attributes.keys() & {"norm", "reg"})
 
 
 def _marked(flow: Flow) -> list[Marked]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from histnorm.models import registry
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.combination.backoff import Backoff
@@ -32,6 +31,7 @@ from histnorm.normalisers.variety import Variety
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.support import checks
 from histnorm.support.files import PathLike
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose
 from histnorm.text.pairs import Pairs, Split

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from histnorm.models import registry
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser, is_trainable
 from histnorm.normalisers.ensemble.variants import Variants
@@ -21,6 +20,7 @@ from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.variety import Variety
 from histnorm.strings.ranking import flatten
 from histnorm.support.arrays import Floats, Ints, require
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Self
 
 from histnorm.languages.facts import facts_of
 from histnorm.languages.word_lists import builtin_code
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.combination.backoff import Backoff, Default
@@ -28,6 +27,7 @@ from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED, Passages, Variet
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.pairs import Pairs
 

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.levenshtein.edits import EditTable, Profile
 from histnorm.normalisers.levenshtein.search import Limits, Matches, search
@@ -15,6 +14,7 @@ from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.ranking import flatten, rank
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Candidate
 from histnorm.text.folding import plain
 

@@ -10,7 +10,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.base import Normaliser
 from histnorm.normalisers.proxinette.alternations import Alternations, EditEvidence
@@ -27,6 +26,7 @@ from histnorm.support import checks
 from histnorm.support.arrays import LARGEST, Ints, require, within
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import replacing
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Batch, Candidate
 from histnorm.text.folding import compose, fold
 from histnorm.text.guards import LONGEST_WORD, is_guarded

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from histnorm.models import store
-from histnorm.models.records import rebuild
 from histnorm.normalisers.smt import phrase_table
 from histnorm.normalisers.smt.decoder import UNLISTED_WORD_COST, Beam, Decoder
 from histnorm.normalisers.smt.phrase_table import LONGEST_PHRASE, PhraseTable
@@ -22,6 +21,7 @@ from histnorm.strings.ranking import least, rank
 from histnorm.strings.symbols import START_SYMBOL, Sequences
 from histnorm.support.arrays import Floats, Ints, require, within
 from histnorm.support.errors import HistnormError
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Candidate
 from histnorm.text.folding import SHAPES, compose, plain
 from histnorm.text.guards import is_guarded

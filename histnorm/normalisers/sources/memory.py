@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
-from histnorm.models.records import rebuild
 from histnorm.normalisers.sources import CandidateSource
 from histnorm.support.arrays import require
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Candidate
 from histnorm.text.folding import fold
 from histnorm.text.pairs import Pairs

@@ -14,24 +14,14 @@ from histnorm.text.folding import compose, fold, one_line
 
 
 class Overrides:
-    """The form that the file gives a token wins, and then the first of the `tables` with its word.
-
-    A forced form also undoes any join that its token is in.
-    """
+    """A token's given form wins, and then the first of the `tables` that has its word."""
 
     def __init__(self, *tables: Mapping[str, str]) -> None:
         self._tables = tables
         self._cached_for: tuple[Mapping[str, str], ...] = ()
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
-        forced = self._listed(batch) | batch.given
-        for index in forced:
-            for second in index, index + 1:
-                if 0 < second < len(batch) and not readings[second][0].form:
-                    for part in second - 1, second:
-                        readings[part] = (Candidate(batch.words[part]),)
-        for index, form in forced.items():
-            readings[index] = (Candidate(form),)
+        force(batch, readings, self._listed(batch) | batch.given)
 
     def _listed(self, batch: Batch) -> dict[int, str]:
         if not any(self._tables):
@@ -43,6 +33,17 @@ class Overrides:
         is_listed = np.fromiter(map(bool, by_type), bool, len(by_type))[batch.type_ids]
         types = batch.type_ids[is_listed].tolist()
         return dict(zip(compress(range(len(batch)), is_listed), (by_type[at][0] for at in types)))
+
+
+def force(batch: Batch, readings: list[Reading], forms: Mapping[int, str]) -> None:
+    """A forced form also undoes any join that its token is in."""
+    for index in forms:
+        for second in index, index + 1:
+            if 0 < second < len(batch) and not readings[second][0].form:
+                for part in second - 1, second:
+                    readings[part] = (Candidate(batch.words[part]),)
+    for index, form in forms.items():
+        readings[index] = (Candidate(form),)
 
 
 def listed_form(table: Mapping[str, str], word: str) -> str | None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.normalisers.sources import CandidateSource
 from histnorm.normalisers.sources.casing import Casing
@@ -15,7 +14,9 @@ from histnorm.normalisers.training import lexicons
 from histnorm.normalisers.variety import AS_MODERN, AS_TRAINED, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support.arrays import require
+from histnorm.support.records import rebuild
 from histnorm.text.batch import Candidate
+from histnorm.text.pairs import Precedent
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class PairKnowledge:
     """False if the pairs respell names as freely as other words."""
     has_backoff: bool = True
     """False in a model of format 1, which judges a document as a whole and has no default."""
+    precedents: list[Precedent] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.memory.forms)
@@ -79,6 +81,7 @@ class PairKnowledge:
             rebuild(JoinTable, state["joins"]),
             rebuild(dict[str, str], state["corrections"]),
             rebuild(bool, state["has_text"]),
+            precedents=rebuild(list[Precedent], state.get("precedents", [])),
         )
         if not has_lexicons:
             return knowledge

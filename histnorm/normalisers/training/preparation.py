@@ -15,7 +15,7 @@ def word_pairs(rows: Iterable[tuple[str, str]]) -> Pairs:
     """Composed pairs of words, from pairs of words or of sentences."""
     cleaned = cache(lambda word: compose(one_line(word.strip())))
     pairs = by_word(rows).map(cleaned).where(_is_usable)
-    if not (pairs or pairs.corrections):
+    if not (pairs or pairs.corrections or pairs.precedents):
         raise HistnormError("there are no pairs to learn from")
     return pairs
 

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from histnorm.models.records import rebuild
 from histnorm.models.store import State
 from histnorm.support import checks
 from histnorm.support.arrays import require, within
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
+from histnorm.support.records import rebuild
 from histnorm.taggers.base import Tagger
 from histnorm.taggers.hmm.confusion_network import ConfusionNetwork
 from histnorm.taggers.hmm.evidence import weigh

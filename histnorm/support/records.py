@@ -1,4 +1,4 @@
-"""Rebuilding a model's records from its saved state, and checking them on the way.
+"""Rebuilding records from a model's saved state or from JSON, and checking them on the way.
 
 Kernels do not check bounds, so a record that they read has a `check` method for all that they
 assume. Any failure is a `ValueError`, which `load` reports as a damaged model.
