@@ -1,9 +1,9 @@
 """A bounded cache for work that is done once per distinct word, many words at a time."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, count, islice, repeat
 from operator import is_
-from typing import Any, Generic, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 Value = TypeVar("Value")
 
@@ -12,11 +12,11 @@ CAPACITY = 400_000
 
 
 class Memo(Generic[Value]):
-    def __init__(self, compute: Callable[[list[Any]], Iterable[Value]]) -> None:
+    def __init__(self, compute: Callable[[list[str]], Iterable[Value]]) -> None:
         self._compute = compute
-        self._values: dict[Hashable, Value] = {}
+        self._values: dict[str, Value] = {}
 
-    def __call__(self, words: Sequence[Hashable]) -> list[Value]:
+    def __call__(self, words: Sequence[str]) -> list[Value]:
         values = self._values
         if len(values) > CAPACITY:  # the words met first are mostly the frequent ones
             values = self._values = dict(islice(values.items(), CAPACITY // 2))

@@ -14,7 +14,7 @@ from histnorm.support.arrays import Flags, Floats, Ints
 from histnorm.taggers.lemmas.dictionary import IDENTITY, LemmaDictionary, LetterCase
 
 # A rule is tried if it is this likely. To give a lemma that the dictionary lacks, it needs more.
-_LEAST_RULE, _LEAST_NEW_RULE = 0.004, 0.05
+_LEAST_RULE, _LEAST_NEW_RULE = 0.015, 0.05
 # Added to a probability before its logarithm is taken.
 _FLOOR = 0.001
 # The fewest letters that follow an augment, and that a form shares with a new lemma.
@@ -61,7 +61,7 @@ def _find(dictionary: LemmaDictionary, forms: Sequence[str]) -> LemmaCandidates:
                 stems.append(form.replace(augment, "", 1))
                 stem_owners.append(owner)
     stem_nodes = dictionary.find(stems)
-    entered, listed = _entries(dictionary, stem_nodes)
+    entered, listed = _entries(dictionary, stem_nodes, len(forms))
     ruled, derived, likely = _derived(dictionary, stems)
 
     rows, lemmas = (
@@ -78,10 +78,9 @@ def _find(dictionary: LemmaDictionary, forms: Sequence[str]) -> LemmaCandidates:
     is_itself = np.fromiter(map(eq, lemmas, map(forms.__getitem__, owners.tolist())), bool)
     is_known = dictionary.casings[nodes] > 0
     is_new = (routes == Route.RULE) & (likely >= _LEAST_NEW_RULE)
-    is_new[is_new] = [
-        lemmas[at][:_SHORTEST_STEM] == stems[rows[at]][:_SHORTEST_STEM]
-        for at in np.flatnonzero(is_new)
-    ]
+    is_new &= ~is_known & ~is_itself
+    new = zip(np.flatnonzero(is_new).tolist(), rows[is_new].tolist())
+    is_new[is_new] = [lemmas[at].startswith(stems[row][:_SHORTEST_STEM]) for at, row in new]
     kept = np.flatnonzero(is_itself | is_known | is_new)
     # A lemma may be reached in several ways, unless it is a new one.
     ids = np.select(
@@ -95,11 +94,15 @@ def _find(dictionary: LemmaDictionary, forms: Sequence[str]) -> LemmaCandidates:
     return LemmaCandidates(owners[at], spelt, nodes[at], routes[at], best, stated)
 
 
-def _entries(dictionary: LemmaDictionary, nodes: Ints) -> tuple[Ints, list[str]]:
-    """The lemmas that are listed for some forms, and for those lemmas in turn, by form."""
+def _entries(dictionary: LemmaDictionary, nodes: Ints, whole: int) -> tuple[Ints, list[str]]:
+    """The lemmas that are listed for some forms, and for those lemmas in turn, by form.
+
+    The first `whole` forms are candidates already, and so are not listed as their own lemmas.
+    """
     listed = dictionary.listed[nodes]
     listed = np.hstack([listed, dictionary.listed[listed, _LOWER]])
     listed[:, 2:][listed[:, 2:] == listed[:, :2]] = ROOT
+    listed[:whole][listed[:whole] == nodes[:whole, None]] = ROOT
     rows, columns = np.nonzero(listed != ROOT)
     return rows, dictionary.trie.spell(listed[rows, columns]).strings()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from operator import add, itemgetter
 
 import numpy as np
 
@@ -21,17 +21,17 @@ from histnorm.text.guards import is_guarded
 # Lower finds the lemmas of more words that the normaliser left alone, and more wrong ones.
 _UNKNOWN = 0.15
 
-Query = tuple[str, bool, str]
-"""A form, whether it has a capital that its position explains, and its tag or nothing."""
+_LOWER, _UPPER = LetterCase.LOWER.value, LetterCase.UPPER.value
+_FIRST = itemgetter(0)
+_SEPARATOR, _OPENS = "\0", "^"
 
-
-class Choice(NamedTuple):
-    lemma: str
-    weight: float
-    """How well the form is explained by the lemmas that it may have, with this tag."""
+Choice = tuple[str, float]
+"""A lemma, and how well the form is explained by the lemmas that it may have with its tag."""
 
 
 class Chooser:
+    """A query is a form and then its `_context`, which is mostly empty and so quick to look up."""
+
     def __init__(
         self, dictionary: LemmaDictionary, facts: LanguageFacts, treebank: Treebank | None
     ) -> None:
@@ -44,40 +44,37 @@ class Chooser:
         tags = Batch(batch.tags if batch.tags and self._treebank else [""])
         kinds = 2 * tags.type_ids.astype(int) + (batch.openers & batch.capitalised)
         readings, examples, cases = batch.distinct_readings(kinds)
-        own = kinds[examples]
-        contexts = (own % 2 > 0).tolist(), list(map(tags.types.__getitem__, (own // 2).tolist()))
-        choices = self._choices(list(zip([reading[0][0] for reading in readings], *contexts)))
+        named = [_context(opens, tag) for tag in tags.types for opens in (False, True)]
+        contexts = list(map(named.__getitem__, kinds[examples].tolist()))
+        choices = self._choices(list(map(add, map(_FIRST, map(_FIRST, readings)), contexts)))
+        several = np.flatnonzero(np.fromiter(map(len, readings), int, len(readings)) > 1).tolist()
         doubtful = [
-            at
-            for at, (reading, (_, weight)) in enumerate(zip(readings, choices))
-            if len(reading) > 1 and reading[0][1] * weight < reading[1][1]
+            at for at in several if readings[at][0][1] * choices[at][1] < readings[at][1][1]
         ]
-        opens, tag = contexts
-        others = iter(
-            self._choices([(f, opens[at], tag[at]) for at in doubtful for f, _ in readings[at]])
-        )
+        queries = [form + contexts[at] for at in doubtful for form, _ in readings[at]]
+        others = iter(self._choices(queries))
         for at in doubtful:
             choices[at] = _best(readings[at], list(islice(others, len(readings[at]))))
-        lemmas: list[str] = np.array([lemma for lemma, _ in choices], object)[cases].tolist()
-        return lemmas
+        return list(map(list(map(_FIRST, choices)).__getitem__, cases.tolist()))
 
-    def _choose(self, queries: list[Query]) -> list[Choice]:
+    def _choose(self, queries: list[str]) -> list[Choice]:
         """A numeral or a mark is its own lemma, and a form of several words has one for each."""
-        choices, words = [Choice(plain(form), 1.0) for form, _, _ in queries], []
-        for at, (form, opens, _) in enumerate(queries):
-            if " " in form:
-                parts = self._choices([(word, opens, "") for word in form.split()])
-                choices[at] = Choice(" ".join(part.lemma for part in parts), 1.0)
-            elif not is_guarded(form):
-                words.append(at)
-        for at, choice in zip(words, self._of_words([queries[at] for at in words])):
-            choices[at] = choice
-        return choices
+        rows = [query.partition(_SEPARATOR) for query in queries]
+        words = [
+            at for at, (form, _, _) in enumerate(rows) if " " not in form and not is_guarded(form)
+        ]
+        found = dict(zip(words, self._of_words([rows[at] for at in words])))
+        return [found.get(at) or self._of_other(rows[at][0]) for at in range(len(rows))]
 
-    def _of_words(self, queries: list[Query]) -> list[Choice]:
+    def _of_other(self, form: str) -> Choice:
+        lemmas = map(_FIRST, self._choices(form.split())) if " " in form else [plain(form)]
+        return " ".join(lemmas), 1.0
+
+    def _of_words(self, queries: list[tuple[str, str, str]]) -> list[Choice]:
         if not queries:
             return []
-        written, opening, tags = zip(*queries)
+        written, _, contexts = zip(*queries)
+        opening, tags = [each[:1] == _OPENS for each in contexts], [each[1:] for each in contexts]
         forms = list(map(plain, map(compose, written)))
         keys = self._hosts(list(map(list_key, forms)))
         capitals, openers = np.array([form[0].isupper() for form in forms]), np.array(opening)
@@ -92,15 +89,17 @@ class Chooser:
         weights = np.bincount(owners, probabilities * np.where(casings, 1, _UNKNOWN))
         chosen = map(lemmas.__getitem__, best.tolist())
         cased = map(_cased, forms, chosen, casings[best].tolist(), wanted.tolist())
-        return list(map(Choice, cased, weights.tolist()))
+        return list(zip(cased, weights.tolist()))
+
+
+def _context(opens: bool, tag: str) -> str:
+    """Whether a token has a capital that its position explains, and its tag."""
+    return _SEPARATOR + (_OPENS if opens else " ") + tag if opens or tag else ""
 
 
 def _best(reading: Reading, choices: Sequence[Choice]) -> Choice:
-    scores = [candidate.confidence * choice.weight for candidate, choice in zip(reading, choices)]
+    scores = [confidence * weight for (_, confidence), (_, weight) in zip(reading, choices)]
     return choices[scores.index(max(scores))]
-
-
-_LOWER, _UPPER = LetterCase.LOWER.value, LetterCase.UPPER.value
 
 
 def _cased(form: str, lemma: str, casing: int, wants_capital: bool) -> str:
