@@ -92,12 +92,11 @@ class DecisionLog:
         self.standing += numbered
         return numbered
 
-    def undo(self) -> list[Decision]:
-        """Take back the last action that stands, and return its decisions."""
-        undone = [each for each in self.standing if each.action == self.standing[-1].action]
-        if undone:
-            self._append([{"action": self._last_action + 1, "undoes": undone[0].action}])
-            self.standing = [each for each in self.standing if each.action != undone[0].action]
+    def undo(self, action: int) -> list[Decision]:
+        """Take back an action, and return its decisions."""
+        undone = [each for each in self.standing if each.action == action]
+        self._append([{"action": self._last_action + 1, "undoes": action}])
+        self.standing = [each for each in self.standing if each.action != action]
         return undone
 
     def _read(self, source: Source) -> None:
@@ -130,7 +129,8 @@ class DecisionLog:
         text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
         with explained(self.path), self.path.open("a+b", buffering=0) as file:
             end = file.seek(-len(self._ending), os.SEEK_END)
-            file.truncate()
+            if self._ending:
+                file.truncate()
             file.seek(max(end - 1, 0))
             content = b"\n" * (file.read(1) not in b"\n") + text.encode(errors="backslashreplace")
             try:

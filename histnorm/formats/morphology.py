@@ -3,6 +3,7 @@
 import re
 
 from histnorm.formats import conllu, tables
+from histnorm.formats.columns import Column
 from histnorm.formats.detection import data_format, input_format
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import Source
@@ -36,8 +37,9 @@ def _from_table(source: Source, annotation: str) -> list[tuple[str, str, int]]:
     rows = [row for row in [table.header, *table.rows] if row and any(row.cells[:1])]
     names = [cell.lower() for row in rows[:1] for cell in row.cells]
     width = max((len(row.cells) for row in rows), default=0)
-    if named := [at for at, name in enumerate(names) if at and name in _NAMES[annotation]]:
-        position, rows = named[0], rows[1:]
+    words = [at for at, name in enumerate(names) if Column.named(name) is Column.WORD]
+    if words and (named := [at for at, name in enumerate(names) if name in _NAMES[annotation]]):
+        position, rows = 1, list(tables.pick(table._replace(rows=rows[1:]), [words[0], named[0]]))
     else:
         rows = rows[bool(table.header) :]
         last = {cells[-1] for _, cells in rows if len(cells) == width} - {conllu.EMPTY}

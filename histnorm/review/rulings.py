@@ -40,7 +40,10 @@ class Rulings:
         return [each for each in self.decisions if not each.everywhere and each.file == name]
 
     def forms(self, batch: Batch, placed: Placed, fixed: Container[int]) -> dict[int, str]:
-        """A decision on an occurrence wins, then the file's own form, then a decision for all."""
+        """A decision on an occurrence wins, then the file's own form, then a decision for all.
+
+        The `fixed` tokens take no decision. They are among those that have the file's own form.
+        """
         forms: dict[int, str] = {}
         for token, decision in placed:
             own = _shared_out(token, decision.form, bool(decision.joined))
@@ -98,7 +101,7 @@ def describe(decision: Decision) -> str:
 
 def report_lost(decisions: Iterable[Decision]) -> None:
     for decision in decisions:
-        log.warning("not applied, since its word was not found: %s", describe(decision))
+        log.warning("not applied, since its word was not found or is fixed: %s", describe(decision))
 
 
 def _listed(table: Mapping[str, str], *words: str) -> str | None:

@@ -9,7 +9,7 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 import flask
@@ -40,6 +40,13 @@ _HEADERS = {
 Value = TypeVar("Value")
 
 
+class Export(NamedTuple):
+    name: str
+    content: bytes | None
+    """None if it has been saved under that name."""
+    warning: str
+
+
 @dataclass
 class Review:
     """A session, and what can be done with it that needs the files or the models."""
@@ -48,8 +55,7 @@ class Review:
     queue: Queue
     formats: Sequence[str]
     """Those that can be exported. The first is the default, and the empty one each file's own."""
-    export: Callable[[str], tuple[str, bytes | None]]
-    """Gives the name of the result in a format, and its bytes unless they have been saved."""
+    export: Callable[[str], Export]
     propose: Callable[[], dict[int, str]]
     """Retrains, and gives the forms that would change."""
 
@@ -88,10 +94,9 @@ def application(review: Review, secret: str) -> flask.Flask:
     @app.errorhandler(HTTPException)
     @app.errorhandler(HistnormError)
     def explain(error: Any) -> tuple[flask.Response, int]:
-        is_own = isinstance(error, HistnormError)
-        return flask.jsonify(
-            error=str(error) if is_own else error.name
-        ), 409 if is_own else error.code
+        if isinstance(error, HistnormError):
+            return flask.jsonify(error=str(error)), 409
+        return flask.jsonify(error=error.name), error.code
 
     def state() -> dict[str, Any]:
         since = request.args.get("since", session.version, int)
@@ -105,9 +110,7 @@ def application(review: Review, secret: str) -> flask.Flask:
             settings = state() | {
                 "volume": _volume(session),
                 "volumes": [
-                    {"first": each[0].first, "name": each[0].document.name}
-                    for each in volumes
-                    if each
+                    {"first": each[0].first, "name": each[0].document.name} for each in volumes
                 ],
                 "formats": review.formats,
                 "file": session.log.path.name,
@@ -153,9 +156,9 @@ def application(review: Review, secret: str) -> flask.Flask:
     def concordance(_: str) -> dict[str, Any]:
         wanted = _body(Request)
         with deciding:
-            tokens = session.affected(wanted)
+            tokens, exempt = session.affected(wanted)
             lines = views.concordance(session, tokens[:_MOST_LINES], 1 + wanted.pair)
-        return {"total": len(tokens), "lines": lines}
+        return {"total": len(tokens), "lines": lines, "exempt": exempt}
 
     @app.post("/<_>/learn")
     def learn(_: str) -> dict[str, Any]:
@@ -175,10 +178,11 @@ def application(review: Review, secret: str) -> flask.Flask:
         if (wanted := _body(str)) not in review.formats:
             flask.abort(400)
         with working:
-            name, content = review.export(wanted)
+            name, content, warning = review.export(wanted)
         headers = {
             "Content-Type": "application/octet-stream",
             "X-Name": quote(name, errors="replace"),
+            "X-Warning": quote(warning, errors="replace"),
         }
         return content or b"", 204 if content is None else 200, headers
 

@@ -38,7 +38,7 @@ class Session:
         """Where each decision on an occurrence in the collection was found, if it was."""
         self._history: list[Ints] = []
         """The tokens whose form each change has touched."""
-        self._was_joined = np.array([*(not form for form in collection.batch.norms), False])
+        self.was_joined = np.array([*(not form for form in collection.batch.norms), False])
         """The tokens that have at any time been joined to the one before."""
         self._rulings = Rulings((), log.path.resolve().parent)
         self._documents = {self._rulings.name_of(each.path): each for each in collection.documents}
@@ -51,7 +51,12 @@ class Session:
     @property
     def lost(self) -> list[Decision]:
         """The decisions on these documents whose words are no longer there."""
-        return [each for each in self.log.standing if self._tokens.get(each, 0) is None]
+        return [each for each in self.own if not each.everywhere and self._tokens[each] is None]
+
+    @property
+    def own(self) -> list[Decision]:
+        """The decisions that were made on these documents. The file may have others too."""
+        return [each for each in self.log.standing if each.file in self._documents]
 
     def refresh(self) -> None:
         """Take in what another program has written to the file."""
@@ -65,17 +70,19 @@ class Session:
 
     def undo(self) -> tuple[list[Decision], int | None]:
         """The decisions that were taken back, and a token of theirs."""
-        self._follow(undone := self.log.undo())
-        tokens = [self._token_of(each) for each in undone[:1]]
-        return undone, next(iter(tokens), None)
+        if not (own := self.own):
+            return [], None
+        self._follow(undone := self.log.undo(own[-1].action))
+        return undone, self._token_of(own[-1])
 
-    def affected(self, request: Request) -> list[int]:
-        """The tokens whose form would be the request's, if it were for all occurrences."""
+    def affected(self, request: Request) -> tuple[list[int], int]:
+        """The tokens that a decision for all would reach, and how many are decided singly."""
         decision = self._decisions(request._replace(everywhere=True))[0]
         tokens = self.collection.tokens_of([decision.word])
         forms = self._forms_of(tokens, Rulings([decision]), {})
         singles = self._placed().keys() - {request.token}
-        return [token for token in tokens.tolist() if forms.get(token) and token not in singles]
+        reached = list(filter(forms.get, tokens.tolist()))
+        return [token for token in reached if token not in singles], len(singles & set(reached))
 
     def changed_since(self, version: int) -> Ints:
         """The tokens that may look different now."""
@@ -83,7 +90,7 @@ class Session:
 
     def with_partners(self, tokens: Ints) -> Ints:
         """The tokens, in order, with all that they may be joined to."""
-        tokens, joined = np.unique(tokens), self._was_joined
+        tokens, joined = np.unique(tokens), self.was_joined
         partners = np.append(tokens[joined[tokens]] - 1, tokens[joined[tokens + 1]] + 1)
         more = np.setdiff1d(partners[partners >= 0], tokens)
         return self.with_partners(np.append(tokens, more)) if len(more) else tokens
@@ -117,7 +124,8 @@ class Session:
         if not everywhere or token in batch.given or token in self._placed():
             wanted.append(single)
         found = [document.anchors.anchored(each, token - document.first) for each in wanted]
-        if everywhere and batch.openers[token] and word.istitle():  # its capital is no name's
+        # Capitals that open a sentence, or fill a heading, are not those of a name.
+        if everywhere and (batch.openers[token] if word.istitle() else word.isupper()):
             found[0] = found[0]._replace(word=word.lower(), form=as_in_lower_case(word, form))
         return found
 
@@ -133,7 +141,7 @@ class Session:
         touched = [token for token in inner.tolist() if forms.get(token) != self._forms.get(token)]
         for token in touched:
             self.decided[token] = token in forms
-            self._was_joined[token] |= forms.get(token) == ""
+            self.was_joined[token] |= forms.get(token) == ""
             self._forms.pop(token, None)
         self._forms |= {token: forms[token] for token in touched if token in forms}
         self._history.append(np.array(touched, int))
@@ -161,12 +169,13 @@ class Session:
         return found
 
     def _token_of(self, decision: Decision) -> int | None:
-        if not (document := self._documents.get(decision.file)):
-            return None
+        document = self._documents[decision.file]
         if decision.everywhere:
             return next(iter(self.collection.tokens_of([decision.word]).tolist()), None)
         token = document.anchors.find(decision)
-        return None if token is None else document.first + token
+        if token is None or document.first + token in self.collection.fixed:
+            return None
+        return document.first + token
 
     def _widened(self, tokens: Ints) -> Ints:
         around = np.unique(tokens[:, None] + np.arange(-1, 2))

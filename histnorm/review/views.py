@@ -35,13 +35,15 @@ def state_of(session: Session, queue: Queue, volume: int, since: int) -> dict[st
     tokens, marks = tokens[(tokens >= first) & (tokens < end)], defaultdict(list)
     for token, mark in zip(tokens.tolist(), html.marks(_current(session, tokens), True)):
         marks[mark].append(token)
+    gaps = session.collection.batch.gaps or []
     entries, progress = queue.remaining(session.decided, _LISTED)
     return {
         "version": session.version,
         "marks": marks,
+        "gaps": {at: gaps[at] for at in tokens[session.was_joined[tokens]].tolist()},
         "queue": [entry._asdict() for entry in entries],
         "progress": progress._asdict(),
-        "decisions": len(session.log.standing),
+        "decisions": len(session.own),
         "lost": list(map(describe, session.lost)),
     }
 

@@ -41,14 +41,21 @@ def with_decisions(job: Job, path: str, segments: Iterable[Segment]) -> Iterable
 
 
 def _placed(job: Job, singles: Sequence[Decision], segments: list[Segment]) -> list[Segment]:
-    words = [job.read(segment)[1].words for segment in segments]
+    words, fixed = [], []
+    for segment, batch in map(job.read, segments):
+        words.append(batch.words)
+        fixed.append(segment.fixed(batch))
     anchors, firsts = Anchors(list(chain(*words))), [0, *accumulate(map(len, words))]
-    found = [(anchors.find(decision), decision) for decision in singles]
-    for token, decision in found:
-        if token is not None:
-            at = bisect_right(firsts, token) - 1
-            if token + bool(decision.joined) < firsts[at + 1]:
-                segments[at].decisions.append((token - firsts[at], decision))
-                continue
-        report_lost([decision])
+    for decision in singles:
+        token = anchors.find(decision)
+        at = bisect_right(firsts, token or 0) - 1
+        own = () if token is None else range(token, token + 1 + bool(decision.joined))
+        if (
+            own
+            and own[-1] < firsts[at + 1]
+            and all(each - firsts[at] not in fixed[at] for each in own)
+        ):
+            segments[at].decisions.append((own[0] - firsts[at], decision))
+        else:
+            report_lost([decision])
     return segments

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import socket
 import webbrowser
 from collections import defaultdict
@@ -22,11 +21,11 @@ from histnorm.review.queue import Queue
 from histnorm.review.rulings import report_lost
 from histnorm.review.server import ADDRESS, Review, serve
 from histnorm.review.session import Session
-from histnorm.runs import journal
-from histnorm.runs.annotating import annotate_files, job_for
+from histnorm.runs.annotating import job_for
 from histnorm.runs.deciding import rulings_for
 from histnorm.runs.inputs import Input, find, identity, without
 from histnorm.runs.job import Job
+from histnorm.runs.review_exports import Exporter
 from histnorm.runs.run import Run
 from histnorm.support.errors import HistnormError
 from histnorm.support.files import PathLike, Source, explained
@@ -72,6 +71,7 @@ def prepare(sources: Sequence[str], output: str | None, path: PathLike, **option
     inputs = _inputs(sources, output, path, options)
     if Path(path).exists():
         DecisionLog(path).refresh()  # another kind of file is refused before any work
+    export = Exporter(sources, inputs, output, options | {"decisions": path})
     wanted = {name: options[name] for name in _JOB_OPTIONS if name in options}
     job = job_for(**wanted)
     job.passes_unclear |= any(map(os.path.isdir, sources)) or len(inputs) > 1
@@ -82,18 +82,6 @@ def prepare(sources: Sequence[str], output: str | None, path: PathLike, **option
     session, normaliser = Session(collection, DecisionLog(path)), job.pipeline.normaliser
     rulings = rulings_for(path, inputs)
     report_lost(session.lost)
-
-    def export(write_as: str) -> tuple[str, bytes | None]:
-        given: dict[str, Any] = options | {
-            "decisions": path,
-            "write_as": write_as or None,
-            "progress": False,
-        }
-        if output:
-            annotate_files(sources, output, **given)
-            return output, None
-        given["resume"] = False
-        return _download(sources, given)
 
     def propose() -> dict[int, str]:
         by_language = defaultdict(list)
@@ -144,16 +132,3 @@ def _collection(job: Job, inputs: Sequence[Input], encoding: str) -> Collection:
         raise HistnormError("there are no words to review")
     collection.prepare()
     return collection
-
-
-def _download(sources: Sequence[str], options: dict[str, Any]) -> tuple[str, bytes]:
-    """One file's output, or a zip archive of several."""
-    with TemporaryDirectory() as scratch:
-        results = annotate_files(sources, f"{scratch}/modern/", **options)
-        if not (outputs := [result.output for result in results if result.output]):
-            raise results[0].error or AssertionError
-        if len(results) == 1:
-            return outputs[0].with_stem(f"{outputs[0].stem}-modern").name, outputs[0].read_bytes()
-        Path(scratch, "modern", journal.NAME).unlink(missing_ok=True)
-        archive = shutil.make_archive(f"{scratch}/modern", "zip", scratch, "modern")
-        return "modern.zip", Path(archive).read_bytes()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import Literal
 
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold_token
@@ -34,18 +35,12 @@ class SpellingIndex:
     @cached_property
     def spellings(self) -> Mapping[str, Counter[str]]:
         """Each headword's spellings, with their counts."""
-        found = defaultdict[str, Counter[str]](Counter)
-        for (word, head, _), count in self._counts.items():
-            found[fold_token(head)][word.lower()] += count
-        return dict(found)
+        return self._spellings_by(1)
 
     @cached_property
     def spellings_by_key(self) -> Mapping[str, Counter[str]]:
         """The spellings that fold to each key, with their counts."""
-        found = defaultdict[str, Counter[str]](Counter)
-        for (word, _, _), count in self._counts.items():
-            found[fold_token(word)][word.lower()] += count
-        return dict(found)
+        return self._spellings_by(0)
 
     @cached_property
     def usual_headwords(self) -> Mapping[str, str]:
@@ -66,4 +61,10 @@ class SpellingIndex:
         for (spelling, head), count in sure.most_common():
             if count >= _SURE * totals[spelling]:
                 found[head].append(spelling)
+        return dict(found)
+
+    def _spellings_by(self, column: Literal[0, 1]) -> dict[str, Counter[str]]:
+        found = defaultdict[str, Counter[str]](Counter)
+        for row, count in self._counts.items():
+            found[fold_token(row[column])][row[0].lower()] += count
         return dict(found)

@@ -168,3 +168,26 @@ def test_a_long_collection_has_parts_and_the_queue_leads_to_them(start):
     expect(page.locator("#current")).to_have_text("är")
     page.keyboard.press("k")
     saved(page, "ähr → ähr")
+
+
+def test_no_way_out_of_a_join_loses_or_repeats_a_word(start):
+    page = start("nu ähr du?")
+    page.click("p > :text-is('är')")
+    page.click("#join")
+    page.click("#keep")
+    shows(page, "nu ähr du?")
+    page.click("p > :text-is('du')")
+    page.keyboard.type("j\n")
+    saved(page, "du ?")
+    page.click("p > :text-is('ähr')")
+    page.keyboard.press("j")
+    assert "Only two" in page.inner_text("#status")
+    page.keyboard.press("u")
+    expect(page.locator("#status")).to_contain_text("Undone")
+    assert page.inner_text("section").strip() == "nu ähr du?"
+
+
+def test_a_form_that_is_typed_while_another_is_saved_is_no_command(start):
+    page = start("hvar nu ähr")
+    page.keyboard.type("naekulle\n")
+    shows(page, "var nu kulle")

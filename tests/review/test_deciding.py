@@ -168,3 +168,20 @@ def test_the_queue_has_the_likeliest_errors_first_and_shrinks(editor):
 def test_a_request_that_cannot_be_met_saves_nothing(editor, token, form, pair):
     assert editor("nu af\n\nhvar").decide(token, form, pair, status=409)["error"]
     assert not Path("d.jsonl").read_bytes()
+
+
+def test_undo_leaves_the_decisions_on_other_files(editor):
+    editor("nu ähr", "a.txt").decide(1, "ära")
+    assert editor("ähr", "b.txt").post("undo").json["undone"] == []
+    assert editor(name="a.txt").shown() == "nu ära"
+
+
+def test_an_export_says_where_it_is_not_what_the_page_shows(editor, write, tmp_path):
+    (tmp_path / "old").mkdir()
+    write("old/a.txt", "nu")
+    review = editor(name="old", output="new")
+    assert review.post("export", "", 204).headers["X-Warning"] == ""
+    write("old/a.txt", "nu ähr")
+    assert "has%20changed" in review.post("export", "tsv").headers["X-Warning"]
+    write("new/a.txt", "my own work")
+    assert "has%20been%20edited" in review.post("export", "", 204).headers["X-Warning"]

@@ -41,7 +41,7 @@ function show(state) {
   for (const [markup, numbers] of Object.entries(state.marks)) {
     template.innerHTML = markup;
     showSpelling(template.content.querySelectorAll("ins"));
-    for (const number of numbers) replace(number - first, template.content.firstChild);
+    for (const number of numbers) replace(number - first, template.content.firstChild, state.gaps[number]);
   }
   const { words, occurrences, percent } = review.progress;
   byId("left").textContent = `${plural(words, "word")} left in ${plural(occurrences, "place")} · ${percent}% done`;
@@ -52,13 +52,13 @@ function show(state) {
 }
 
 // The second of two joined tokens is hidden, and has no space before it.
-function replace(at, model) {
+function replace(at, model, gap) {
   const old = tokens[at];
   if (old.isEqualNode(model)) return;
   old.replaceWith(tokens[at] = model.cloneNode(true));
   const before = tokens[at].previousSibling;
   if (model.hidden && before?.nodeType === Node.TEXT_NODE) before.remove();
-  if (old.hidden && !model.hidden) tokens[at].before(" ");
+  if (old.hidden && !model.hidden) tokens[at].before(gap);
   if (old === current) select(tokens[model.hidden ? at - 1 : at]);
 }
 
@@ -93,9 +93,10 @@ const shownOf = ({ total, lines }) => total > lines.length ? ` The first ${lines
 
 // Deciding
 
-function decide(formOf) {
-  const everywhere = byId("all").checked, joins = isJoining;
-  byId("all").checked = isJoining = false;
+function decide(formOf, joins = false) {
+  const everywhere = byId("all").checked;
+  byId("all").checked = false;
+  isJoining = false;
   main.focus({ preventScroll: true });
   inTurn(async () => {
     const form = current && formOf(reading(current));
@@ -115,7 +116,8 @@ function decide(formOf) {
 async function confirmed(request) {
   const found = await ask("concordance", request);
   const lines = found.lines.map(line => concordanceLine("div", line, `now ${line.now} · ${line.place}`));
-  const question = `Write “${request.form}” in ${plural(found.total, "place")}?${shownOf(found)}`;
+  const exempt = found.exempt ? ` Your own form stays in ${plural(found.exempt, "other")}.` : "";
+  const question = `Write “${request.form}” in ${plural(found.total, "place")}?${shownOf(found)}${exempt}`;
   return open(question, lines, "Decide for all");
 }
 
@@ -128,7 +130,8 @@ function type(form, joins) {
 
 function join() {
   const next = tokens[numberOf(current) - first + 1];
-  if (next?.hidden || next?.parentNode !== current.parentNode) return say("There is no word here to join.", true);
+  if (next?.parentNode !== current.parentNode) return say("There is no word here to join.", true);
+  if (isPair(current) || isPair(next)) return say("Only two words can be joined.", true);
   type(reading(current).form + reading(next).form, true);
   say(`Press Enter to write this for “${reading(current).original} ${reading(next).original}”.`);
 }
@@ -182,28 +185,29 @@ async function learn() {
   const lines = found.lines.map((line, at) => concordanceLine("label", line, boxes[at], ` ${line.now} → `, element("b", line.form)));
   inTurn(async () => {
     if (!await open(`Retraining would change ${plural(found.total, "undecided word")}.${shownOf(found)}`, lines, "Apply those that are ticked")) return;
-    const chosen = found.lines.filter((_, at) => boxes[at].checked);
+    const chosen = found.lines.filter((_, at) => boxes[at].checked), before = review.decisions;
     show(await ask("apply", chosen.map(({ token, form }) => ({ token, form, pair: false, everywhere: false }))));
-    say(`Saved in ${review.file}: ${plural(chosen.length, "word")}.`);
+    say(`Saved in ${review.file}: ${plural(review.decisions - before, "word")}.`);
   });
 }
 
 async function download() {
   const response = await call("export", byId("format").value);
-  const name = decodeURIComponent(response.headers.get("X-Name"));
+  const [name, warning] = ["X-Name", "X-Warning"].map(key => decodeURIComponent(response.headers.get(key) ?? ""));
   if (response.status !== 204) {
     const href = URL.createObjectURL(await response.blob());
     Object.assign(element("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
-  say(`Exported as ${name}.`);
+  say(`Exported as ${name}${warning && `, but ${warning}`}.`, Boolean(warning));
 }
 
 // Controls
 
 hooks.candidate = (form, content) => Object.assign(element("button", content), { onclick: () => decide(() => form) });
 hooks.selected = () => {
-  byId("actions").firstChild.disabled = isJoining = false;
+  document.querySelector("fieldset").disabled = false;
+  isJoining = false;
   if (document.activeElement !== byId("form")) byId("form").value = "";
 };
 hooks.step = direction => {
@@ -219,8 +223,8 @@ Object.assign(keys, {
   ArrowLeft: () => now(() => move(-1)),
   a: () => decide(({ form }) => form),
   k: () => decide(({ original }) => original),
-  e: () => now(() => current && type(reading(current).form, false)),
-  j: () => now(() => current && join()),
+  e: () => current && type(waiting ? "" : reading(current).form, false),
+  j: () => current && (waiting ? say("Wait for the last decision, and press j again.", true) : join()),
   l: () => byId("all").click(),
   u: () => inTurn(undo),
   q: showQueue,
@@ -230,7 +234,7 @@ for (const [id, key] of Object.entries({ accept: "a", keep: "k", join: "j", undo
 byId("actions").onsubmit = event => {
   const form = byId("form").value;
   event.preventDefault();
-  decide(() => form);
+  decide(() => form, isJoining);
 };
 byId("form").onkeydown = event => {
   if (event.key !== "Escape") return;

@@ -47,7 +47,7 @@ function select(word) {
   const facts = [word.matches(".decided") && "decided", lemma, tag, features, place && `in the passage from ${place}`];
   byId("word").replaceChildren(
     element("div", "Original: ", element("bdi", original), element("small", facts.filter(Boolean).map(fact => ` · ${fact}`))),
-    element("ol", candidates.map(([form, percent]) => element("li", hooks.candidate(form, [element("bdi", form), ` ${percent}`])))),
+    element("ol", candidates.map(([form, percent]) => element("li", hooks.candidate(form, [element("bdi", form), percent === "0%" ? "" : ` ${percent}`])))),
   );
   hooks.selected();
   showCount();
