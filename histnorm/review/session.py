@@ -136,15 +136,27 @@ class Session:
             words.update(filter(None, [each.word, each.joined]))
             if not each.everywhere and each.file in self._documents:
                 self._tokens[each] = self._token_of(each)
-        inner = self._widened(self.collection.tokens_of(words))
-        forms = self._forms_of(inner, self._rulings, self._placed())
-        touched = [token for token in inner.tolist() if forms.get(token) != self._forms.get(token)]
+        singles = self._placed()
+        stale = np.union1d(self.collection.tokens_of(words), self._in_joins(singles))
+        forms = self._forms_of(stale, self._rulings, singles)
+        touched = [token for token in stale.tolist() if forms.get(token) != self._forms.get(token)]
         for token in touched:
             self.decided[token] = token in forms
             self.was_joined[token] |= forms.get(token) == ""
             self._forms.pop(token, None)
         self._forms |= {token: forms[token] for token in touched if token in forms}
         self._history.append(np.array(touched, int))
+
+    def _in_joins(self, singles: Mapping[int, list[Decision]]) -> Ints:
+        """The tokens that a decision would join. Joins can overlap, so a change may reach any."""
+        tokens_of = self.collection.tokens_of
+        firsts = [at for at, made in singles.items() if any(each.joined for each in made)]
+        for each in self.log.standing:
+            if each.everywhere and each.joined:
+                firsts += np.intersect1d(
+                    tokens_of([each.word]), tokens_of([each.joined]) - 1
+                ).tolist()
+        return np.array([*firsts, *(at + 1 for at in firsts)], int)
 
     def _forms_of(
         self, tokens: Ints, rulings: Rulings, singles: Mapping[int, list[Decision]]

@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from histnorm import HistnormError
@@ -44,6 +44,7 @@ ACTIONS = st.tuples(
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
 @given(st.lists(ACTIONS, max_size=8))
+@example([(9, "x", True, False), (3, "x", False, False)])
 def test_the_page_the_export_and_a_restart_always_agree(editor, actions):
     Path("d.jsonl").unlink(missing_ok=True)
     review = editor("a a a til baka a b til baka b a a")
