@@ -18,6 +18,7 @@ from histnorm.support.arrays import Floats, Ints
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.folding import fold, skeleton
+from histnorm.text.sampling import even_sample
 
 LOW_GERMAN = "gml"
 CODES = (*word_lists.LANGUAGES, LATIN, LOW_GERMAN)
@@ -66,6 +67,11 @@ def detect(sample: Sequence[str], among: Sequence[str] = CODES) -> str | None:
         return found
     labels = segment(costs, np.arange(len(costs)), _SWITCH_COST, int(costs.sum(0).argmin()))
     return _clearly(costs[labels == np.bincount(labels).argmax()], among)
+
+
+def language_of(tokens: Sequence[str]) -> str | None:
+    """The language of a text of any length, by a sample of its words."""
+    return detect(list(filter(str.isalpha, even_sample(tokens))))
 
 
 def language_labels(types: Sequence[str], type_ids: Ints, lang: str | None) -> Ints:

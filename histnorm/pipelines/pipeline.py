@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
-from histnorm.languages.detection import detect
+from histnorm.languages.detection import language_of
 from histnorm.models import registry, store
 from histnorm.models.catalogue import model_path
 from histnorm.normalisers.base import Normaliser, annotated
@@ -16,7 +16,6 @@ from histnorm.support.files import PathLike
 from histnorm.taggers.base import Tagger
 from histnorm.taggers.lemmas.lemmatiser import Lemmatiser
 from histnorm.text.batch import Batch
-from histnorm.text.sampling import even_sample
 from histnorm.text.sentences import split_sentences
 from histnorm.text.tokeniser import Tokeniser
 from histnorm.text.tokens import Token, running_tokens, tokens_of
@@ -113,7 +112,7 @@ class Pipeline:
             return lang
         if self.tagger and self.tagger.morphology.lemmas:
             return None
-        return detect(list(filter(str.isalpha, even_sample(batch.norms))))
+        return language_of(batch.norms)
 
     def save(self, path: PathLike, force: bool = False) -> None:
         """Write both models to one file, which `histnorm.load` opens."""

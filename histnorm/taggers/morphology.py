@@ -3,10 +3,9 @@
 from itertools import chain
 from typing import NamedTuple, Self
 
-from histnorm.languages.detection import detect
+from histnorm.languages.detection import language_of
 from histnorm.taggers.features import LearntFeatures
 from histnorm.taggers.lemmas.treebank import TreebankLemmas
-from histnorm.text.sampling import even_sample
 from histnorm.text.tagged import Tagged
 
 
@@ -22,7 +21,7 @@ class LearntMorphology(NamedTuple):
     def learn(cls, tagged: Tagged, lang: str | None) -> Self:
         if not (tokens := list(chain.from_iterable(tagged.analysed))):
             return cls()
-        lang = lang or detect(list(filter(str.isalpha, even_sample(tagged.words))))
+        lang = lang or language_of(tagged.words)
         # A file without features must not teach that its words have none.
         featured = (each for each in tagged.analysed if any(word.features for word in each))
         return cls(

@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from histnorm.languages import word_lists
-from histnorm.languages.detection import CODES, choices, detect, language_labels
+from histnorm.languages.detection import CODES, choices, detect, language_labels, language_of
 from histnorm.normalisers.levenshtein.built_in.periods import MODERN, Periods
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.normalisers.variety import AS_MODERN, Passages, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support.errors import HistnormError, UnclearLanguageError
 from histnorm.text.batch import Batch
-from histnorm.text.sampling import even_sample
 
 # Where the language was not given, another one is normalised too if it has this many of a batch's
 # tokens, or this share of them. Less is a quotation.
@@ -86,7 +85,7 @@ class Judge:
         if self._pinned or (self._lang and "," not in self._lang) or lang not in allowed:
             return False
         is_long = len(passage) >= min(_OWN_TOKENS, _OWN_SHARE * among)
-        return is_long and detect(list(filter(str.isalpha, even_sample(passage.words)))) == lang
+        return is_long and language_of(passage.words) == lang
 
     def _language(self, sample: Sequence[str]) -> str | None:
         if self._lang and "," in self._lang:
