@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from histnorm.evaluation.comparison import compare as compare
+    from histnorm.evaluation.morphology import evaluate_features as evaluate_features
+    from histnorm.evaluation.morphology import evaluate_lemmas as evaluate_lemmas
     from histnorm.evaluation.tags import evaluate_tags as evaluate_tags
     from histnorm.evaluation.words import evaluate as evaluate
     from histnorm.formats.corpus import read_sentences as read_sentences
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from histnorm.runs.annotating import read_tokens as read_tokens
     from histnorm.runs.exporting import export as export
     from histnorm.runs.ready_made import download as download
+    from histnorm.runs.reviewing import review_files as review_files
     from histnorm.runs.run import FileResult as FileResult
     from histnorm.runs.searching import synonyms as synonyms
     from histnorm.runs.searching import variants as variants
@@ -61,6 +64,8 @@ _HOMES = {
     "describe": "models.registry",
     "download": "runs.ready_made",
     "evaluate": "evaluation.words",
+    "evaluate_features": "evaluation.morphology",
+    "evaluate_lemmas": "evaluation.morphology",
     "evaluate_tags": "evaluation.tags",
     "export": "runs.exporting",
     "load": "pipelines.pipeline",
@@ -71,6 +76,7 @@ _HOMES = {
     "read_sentences": "formats.corpus",
     "read_tagged": "formats.tagged",
     "read_tokens": "runs.annotating",
+    "review_files": "runs.reviewing",
     "synonyms": "runs.searching",
     "train": "runs.training",
     "train_tagger": "runs.training",

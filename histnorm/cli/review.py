@@ -24,9 +24,8 @@ def review(port: int, no_browser: bool, tagger: str | None, **arguments: Any) ->
 
     if not arguments["files"]:
         raise HistnormError("name a FILE or a FOLDER to review")
-    arguments["decisions"] = arguments["decisions"] or "decisions.jsonl"
     annotating.run(
-        partial(reviewing.review, port=port, browser=not no_browser),
+        partial(reviewing.review_files, port=port, browser=not no_browser),
         tagger=registry.load(tagger, "tagger") if tagger else None,
         also_read=[tagger],
         **arguments,

@@ -47,14 +47,14 @@ def score_lemmas(gold: str, predicted: str, encoding: str) -> morphology.LemmaSc
     """The rows of the gold file that have no lemma are not scored."""
     wanted, given = (_morphology(Source(path, encoding), "lemma") for path in (gold, predicted))
     pairs, lemmas = _aligned(gold, wanted, predicted, given)
-    return morphology.lemma_scores([lemma for _, lemma in pairs], lemmas)
+    return morphology.evaluate_lemmas([lemma for _, lemma in pairs], lemmas)
 
 
 def score_features(gold: str, predicted: str, encoding: str) -> morphology.FeatureScores:
     wanted, given = (_morphology(Source(path, encoding), "features") for path in (gold, predicted))
     wanted = [answer._replace(label=answer.label or conllu.EMPTY) for answer in wanted]
     pairs, features = _aligned(gold, wanted, predicted, given)
-    return morphology.feature_scores([each for _, each in pairs], features)
+    return morphology.evaluate_features([each for _, each in pairs], features)
 
 
 def _morphology(source: Source, annotation: str) -> list[_Answer]:

@@ -1,11 +1,13 @@
 """How well words were given their lemmas and their morphological features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from histnorm.evaluation.words import equal, percent
+from histnorm.support import checks
+from histnorm.support.errors import HistnormError
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,16 @@ class FeatureScores:
     recall: float | None
 
 
-def lemma_scores(gold: Sequence[str], predicted: Sequence[str]) -> LemmaScores:
+def evaluate_lemmas(gold: Iterable[str], predicted: Iterable[str | None]) -> LemmaScores:
+    """Score one predicted lemma for each gold one."""
+    gold, predicted = _columns(gold, predicted)
     caseless = equal([each.lower() for each in gold], [each.lower() for each in predicted])
     return LemmaScores(len(gold), percent(equal(gold, predicted)), percent(caseless))
 
 
-def feature_scores(gold: Sequence[str], predicted: Sequence[str]) -> FeatureScores:
+def evaluate_features(gold: Iterable[str], predicted: Iterable[str | None]) -> FeatureScores:
+    """Score each token's features, which are written as in CoNLL-U."""
+    gold, predicted = _columns(gold, predicted)
     pairs = list(zip(map(_values, gold), map(_values, predicted)))
     return FeatureScores(
         len(pairs),
@@ -42,6 +48,15 @@ def feature_scores(gold: Sequence[str], predicted: Sequence[str]) -> FeatureScor
         percent(np.array([value in wanted for wanted, given in pairs for value in given], bool)),
         percent(np.array([value in given for wanted, given in pairs for value in wanted], bool)),
     )
+
+
+def _columns(gold: Iterable[str], predicted: Iterable[str | None]) -> tuple[list[str], list[str]]:
+    """A token that was given nothing counts as having an empty value."""
+    wanted = checks.strings("gold", gold)
+    given = [each or "" for each in checks.items("predicted", predicted, "strings")]
+    if len(wanted) != len(given):
+        raise HistnormError(f"{len(wanted)} gold values, and {len(given)} predicted ones")
+    return wanted, given
 
 
 def _values(features: str) -> set[str]:

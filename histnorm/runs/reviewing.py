@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from html import escape
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -21,9 +22,9 @@ from histnorm.review.queue import Queue
 from histnorm.review.rulings import report_lost
 from histnorm.review.server import ADDRESS, Review, serve
 from histnorm.review.session import Session
-from histnorm.runs.annotating import job_for
+from histnorm.runs.annotating import annotate_files, job_for
 from histnorm.runs.deciding import rulings_for
-from histnorm.runs.inputs import Input, find, identity, without
+from histnorm.runs.inputs import Input, Paths, find, identity, paths_of, without
 from histnorm.runs.job import Job
 from histnorm.runs.review_exports import Exporter
 from histnorm.runs.run import Run
@@ -38,16 +39,19 @@ LARGEST = 5_000_000
 _JOB_OPTIONS = "normaliser", "tagger", "lemmas", "features", "lang", "read_as", "skip"
 
 
-def review(
-    sources: Sequence[str],
-    output: str | None,
+def review_files(
+    sources: Paths,
+    output: PathLike | None = None,
     *,
-    decisions: PathLike,
-    port: int,
-    browser: bool,
+    decisions: PathLike | None = None,
+    port: int = 0,
+    browser: bool = True,
     **options: Any,
 ) -> None:
     """Serve the review until the process is stopped. The `options` are `annotate_files`'s."""
+    signature(annotate_files).bind(sources, output, **options)  # or only an export would fail
+    files, path = paths_of("sources", sources), os.fspath(output) if output else None
+    decisions = decisions or "decisions.jsonl"
     try:
         listening = socket.create_server((ADDRESS, port))
     except OSError:
@@ -55,7 +59,7 @@ def review(
             f"port {port} cannot be used; choose another, or leave out --port"
         ) from None
     with closing(listening), TemporaryDirectory() as private:
-        server, url = serve(prepare(sources, output, decisions, **options), listening.fileno())
+        server, url = serve(prepare(files, path, decisions, **options), listening.fileno())
         print(url, flush=True)
         log.info("decisions go to %s; press Ctrl+C to stop", decisions)
         if browser:

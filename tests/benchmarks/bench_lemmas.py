@@ -7,7 +7,7 @@ import simplemma
 
 import histnorm
 from histnorm.evaluation.answers import score_lemmas
-from histnorm.evaluation.morphology import feature_scores, lemma_scores
+from histnorm.evaluation.morphology import evaluate_features, evaluate_lemmas
 from histnorm.text.batch import Batch
 from tests.benchmarks.harness import HISTNORM, table, timed
 
@@ -36,7 +36,7 @@ def lemmas(bench, lang, tagger):
     rows = zip(*(path.read_text("utf-8").splitlines() for path in (gold, output)))
     cells = [(want.split("\t")[1], got.split("\t")) for want, got in rows if "\t" in want]
     wanted, given = zip(*((lemma, got) for lemma, got in cells if lemma != "_"))
-    peer = lemma_scores(wanted, [simplemma.lemmatize(row[1] or "_", lang) for row in given])
+    peer = evaluate_lemmas(wanted, [simplemma.lemmatize(row[1] or "_", lang) for row in given])
     return lang, peer.caseless_accuracy, *scores
 
 
@@ -48,7 +48,7 @@ def features(bench, lang):
     tagger, held_out = histnorm.HMMTagger(lang).fit(treebank[:cut]), treebank[cut:]
     gold = [each.features for each in chain(*held_out.analysed)]
     tokens = histnorm.Pipeline(None, tagger, features=True)([w for w, _ in s] for s in held_out)
-    own = feature_scores(gold, [token.features or "" for token in tokens])
+    own = evaluate_features(gold, [token.features or "" for token in tokens])
 
     counts = Counter()
     for word, tag, _, bundle in chain(*treebank[:cut].analysed):
@@ -58,8 +58,8 @@ def features(bench, lang):
 
     batch = Batch(held_out.words, annotations={"tag": held_out.tags})
     tagger.feature_tagger.annotate(batch)
-    with_gold = feature_scores(gold, [each or "" for each in batch.features])
-    baseline = feature_scores(gold, guessed)
+    with_gold = evaluate_features(gold, [each or "" for each in batch.features])
+    baseline = evaluate_features(gold, guessed)
     return lang, baseline.accuracy, with_gold.accuracy, own.accuracy, own.precision, own.recall
 
 

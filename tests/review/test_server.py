@@ -1,6 +1,11 @@
+import subprocess
+import sys
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+import histnorm
 
 
 @pytest.mark.parametrize(
@@ -57,3 +62,18 @@ def test_a_review_that_cannot_begin_says_why(cli, write, arguments, message):
     write("in.txt", "nu"), write("empty", "")
     assert message in cli("review", "--no-browser", "--lang=sv", *arguments, fail=True).stderr
     assert not Path("decisions.jsonl").exists()
+
+
+def test_python_serves_a_review_and_refuses_an_unknown_option_at_once(tmp_path):
+    (source := tmp_path / "in.txt").write_text("Hvad skrifver hon?", "utf-8")
+    with pytest.raises(TypeError, match="language"):
+        histnorm.review_files(source, language="sv")
+    script = "import histnorm; histnorm.review_files('in.txt', lang='sv', browser=False)"
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with build_opener(ProxyHandler({})).open(server.stdout.readline().strip()) as page:
+                assert b">skriver<" in page.read()
+        finally:
+            server.kill()
+    assert (tmp_path / "decisions.jsonl").is_file()
