@@ -23,8 +23,8 @@ def _files(*names: str, metavar: str, help: str) -> Any:
     _files("--tagged", metavar="FILE", help="Text with gold tags, to score tagging on."),
     _files("--text", metavar="FILE", help="Text with no gold data, to see what is changed."),
     click.option("--methods", metavar="A,B", help="Normalisers.  [default: all that can run]"),
-    _files("--model", "models", metavar="MODEL", help="A normaliser made by `histnorm train`."),
-    _files("--tagger", "taggers", metavar="MODEL", help="Made by `histnorm train-tagger`."),
+    _files("--model", "models", metavar="MODEL", help="A trained normaliser."),
+    _files("--tagger", "taggers", metavar="MODEL", help="A trained tagger."),
     options.lang,
     options.period,
     options.lexicon,
@@ -32,9 +32,9 @@ def _files(*names: str, metavar: str, help: str) -> Any:
     _files("--raw", metavar="FILE", help="proxinette: more raw text to learn from."),
     _files("--known", metavar="FILE", help="proxinette: the text whose words are the targets."),
 )
-@click.option("--folds", type=click.IntRange(2), metavar="K", help="Test on parts of --train.")
-@click.option("--benchmark-form", is_flag=True, help="Lower case, and no punctuation.")
-@click.option("--curve", callback=_sizes, metavar="N,M", help="Also train on so many pairs.")
+@click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate on --train.")
+@click.option("--benchmark-form", is_flag=True, help="Drop capitals and punctuation.")
+@click.option("--curve", callback=_sizes, metavar="N,M", help="Training sizes for a learning curve.")
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots and errors.")
 @options.as_json
 @options.seed
@@ -45,10 +45,10 @@ def compare(
 ) -> None:
     """Train normalisers, or take saved ones, and print one table of their scores.
 
-    They are judged on all of --test or --folds, --tagged and --text that are given. Without
-    --tagger, each --tagged text is tagged by an hmm trained on the others. Options that name a
-    file may be repeated, but for --lexicon and --report. A method may also be `none`, NAME:paper
-    or NAME:untrained.
+    Give the data to score them on with --test, --folds, --tagged or --text. Without --tagger,
+    each --tagged text is tagged by an hmm trained on the others. Options that name a file may be
+    repeated, except --lexicon and --report. A method may also be `none`, NAME:paper or
+    NAME:untrained.
     """
     from histnorm.evaluation import comparison
     from histnorm.runs.overwriting import OverwriteGuard

@@ -15,17 +15,17 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("name", required=False)
-@click.option("--method", metavar="NAME", help="Train this, not the default of its kind.")
+@click.option("--method", metavar="NAME", help="Train this method instead of the default.")
 @options.column
 @click.option(
-    "--mirror", metavar="URL", envvar="HISTNORM_MIRROR", show_envvar=True, help="Fetch from here."
+    "--mirror", metavar="URL", envvar="HISTNORM_MIRROR", show_envvar=True, help="Mirror to use."
 )
 @click.option("--force", is_flag=True, help="Train again, even if the model is there.")
 @options.as_json
 def download(name: str | None, as_json: bool, **arguments: Any) -> None:
     """Fetch the public corpus NAME and train a model on it, or list the corpora.
 
-    NAME then stands for the model wherever MODEL does, and for its pairs in `histnorm train`.
+    You can then give NAME in place of a MODEL, or to `histnorm train` in place of a file of pairs.
     """
     from histnorm.models.catalogue import corpora
     from histnorm.runs import ready_made

@@ -10,7 +10,7 @@ from histnorm.cli import annotating
 def normalise(**arguments: Any) -> None:
     """Write FILE in modern spelling.
 
-    With no FILE, or with -, read standard input. A FOLDER is mirrored under -o. Without --lang,
-    each file's language is detected.
+    With no FILE, or with -, read standard input. A FOLDER's structure is copied under -o. Without
+    --lang, each file's language is detected.
     """
     annotating.run(**arguments)

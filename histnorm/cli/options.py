@@ -15,7 +15,7 @@ period = click.option(
     "--period", metavar="NAME|PATH", help="Spelling profile: one that `info` lists, or your own."
 )
 lexicon = click.option(
-    "--lexicon", metavar="FILE", help="Modern words, one a line, with or without counts."
+    "--lexicon", metavar="FILE", help="Modern words, one per line, with optional counts."
 )
 column = click.option(
     "--column", type=click.Choice(["upos", "xpos"]), help="The CoNLL-U column that has the tags."
@@ -24,12 +24,12 @@ morph_table = click.option(
     "--morph-table", metavar="FILE", help="The tags that unseen words may have: word⇥tag⇥tag…"
 )
 include = click.option(
-    "--include", multiple=True, metavar="GLOB", help="In folders, only these files."
+    "--include", multiple=True, metavar="GLOB", help="In folders, read only the matching files."
 )
 paper = click.option("--paper", is_flag=True, help="Use the method exactly as published.")
-seed = click.option("--seed", type=click.IntRange(0), help="Seed for all that is random.")
+seed = click.option("--seed", type=click.IntRange(0), help="Random seed.")
 device = click.option("--device", metavar="NAME", help="neural: cpu, cuda or mps.")
-force = click.option("--force", is_flag=True, help="Replace even a source, or what was edited.")
+force = click.option("--force", is_flag=True, help="Overwrite even inputs and edited files.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

@@ -7,7 +7,7 @@ from histnorm.support.errors import HistnormError
 
 
 @click.command()
-@click.option("--tagger", required=True, metavar="MODEL", help="Trained, or downloaded.")
+@click.option("--tagger", required=True, metavar="MODEL", help="A trained or downloaded tagger.")
 @click.option("--probabilities", is_flag=True, help="Also write the probability of each tag.")
 @click.option("--features", is_flag=True, help="Also write morphological features.")
 @options.morph_table
@@ -19,8 +19,8 @@ def tag(
     """Normalise FILE and tag it for part of speech.
 
     With no FILE, or with -, read standard input. Plain text is written as original⇥normalised⇥tag.
-    An hmm tagger that was trained on modern text gets the lev normaliser, unless --method or
-    --model names another; --method none tags the text as it is.
+    An hmm tagger that was trained on modern text uses the lev normaliser by default; --method none
+    tags the text as it is.
     """
     from histnorm.formats.tagged import read_morph_table
     from histnorm.models import registry

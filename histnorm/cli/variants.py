@@ -12,13 +12,13 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[WORD]...")
-@click.option("--model", metavar="MODEL", help="A normaliser made by `histnorm train`.")
+@click.option("--model", metavar="MODEL", help="A trained normaliser.")
 @click.option("--method", metavar="NAME", help="Normaliser to use without a model.  [default: lev]")
 @options.lang
-@click.option("--corpus", multiple=True, metavar="FILE|FOLDER", help="Count here; may be repeated.")
+@click.option("--corpus", multiple=True, metavar="FILE|FOLDER", help="Text to search (repeatable).")
 @options.include
 @click.option("--lemmas", is_flag=True, help="Find all forms of a word, however they are spelt.")
-@click.option("--synonyms", is_flag=True, help="Print all sure spellings as Solr synonyms.")
+@click.option("--synonyms", is_flag=True, help="Print reliable spellings as Solr synonyms.")
 @click.option("--regex", is_flag=True, help="Print a regular expression for each WORD.")
 @options.as_json
 @options.encoding
