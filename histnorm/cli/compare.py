@@ -34,7 +34,7 @@ def _files(*names: str, metavar: str, help: str) -> Any:
 )
 @click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate on --train.")
 @click.option("--benchmark-form", is_flag=True, help="Drop capitals and punctuation.")
-@click.option("--curve", callback=_sizes, metavar="N,M", help="Training sizes for a learning curve.")
+@click.option("--curve", callback=_sizes, metavar="N,M", help="Learning curve: training sizes.")
 @click.option("--report", metavar="FILE.html", help="Also write a page with plots and errors.")
 @options.as_json
 @options.seed
