@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from histnorm.formats.decisions import Decision
-from histnorm.support.arrays import Ints
-from histnorm.text.passage import boundaries, code_points
+from histnorm.support.arrays import Ints, code_points
+from histnorm.text.passage import boundaries
 
 # Tokens that are kept on each side. Where another occurrence has them all too, more are kept.
 _CONTEXTS = 10, 40

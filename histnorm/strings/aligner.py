@@ -7,7 +7,7 @@ import numpy as np
 
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Floats, Ints
-from histnorm.support.compiled import inner, kernel
+from histnorm.support.compiled import allocating_kernel, inner
 from histnorm.text.folding import fold
 
 DELETED = -1
@@ -76,12 +76,12 @@ def _fill(old: Ints, new: Ints, odds: Floats, table: Floats, best_only: bool) ->
             table[i, j] = total if i or j else 1.0
 
 
-@kernel
+@allocating_kernel
 def _letters(words: Sequences, index: int) -> Ints:
     return words.symbols[words.offsets[index] + 1 : words.offsets[index + 1] - 1]
 
 
-@kernel
+@allocating_kernel
 def _expect(
     olds: Sequences, news: Sequences, odds: Floats, ahead: Floats, behind: Floats, counts: Floats
 ) -> None:
@@ -106,7 +106,7 @@ def _expect(
                     counts[_GAP, new[j]] += here * odds[_GAP, new[j]] * behind[n - i, m - j - 1]
 
 
-@kernel
+@allocating_kernel
 def _link(olds: Sequences, news: Sequences, odds: Floats, table: Floats, links: Ints) -> None:
     """Follow the likeliest path back. Of `tt → t`, it is always the second that goes."""
     for index in range(len(olds.offsets) - 1):

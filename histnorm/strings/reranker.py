@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histnorm.strings.ranking import shares
-from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Floats, Ints, finite, require
-from histnorm.support.compiled import kernel
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Floats, Ints, finite, offsets_of, require
+from histnorm.support.compiled import allocating_kernel
 
 _LISTS_PER_STEP = 128
 _RATE = 0.006
@@ -144,7 +144,7 @@ def _matrix(features: Features, names: Iterable[str]) -> Floats:
     return np.stack([features[name] for name in names], axis=1, dtype=np.float32)
 
 
-@kernel
+@allocating_kernel
 def _correct(
     hidden: Floats, biases: Floats, output: Floats, features: Floats, costs: Floats
 ) -> None:

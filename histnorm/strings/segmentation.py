@@ -3,7 +3,7 @@
 import numpy as np
 
 from histnorm.support.arrays import Floats, Ints
-from histnorm.support.compiled import kernel
+from histnorm.support.compiled import allocating_kernel
 
 
 def segment(costs: Floats, ids: Ints, switch_cost: float, first: int) -> Ints:
@@ -21,7 +21,7 @@ def stretches(positions: Ints) -> list[Ints]:
     return list(filter(len, np.split(positions, 1 + np.flatnonzero(np.diff(positions) > 1))))
 
 
-@kernel
+@allocating_kernel
 def _viterbi(costs: Floats, ids: Ints, switch_cost: float, first: int, labels: Ints) -> None:
     """total[i, s] = cost[i, s] + min(total[i − 1, s], min(total[i − 1]) + switch_cost)
 

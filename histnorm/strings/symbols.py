@@ -7,7 +7,15 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
-from histnorm.support.arrays import Ints, ascending, require, within
+from histnorm.support.arrays import (
+    Ints,
+    ascending,
+    code_points,
+    offsets_of,
+    ranges,
+    require,
+    within,
+)
 
 START, END = "\x02", "\x03"
 """The marks before and after a word."""
@@ -29,9 +37,8 @@ class Sequences(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        encoded = bytearray("".join(strings), "utf-32-le", "surrogatepass")
         lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-        return cls(np.frombuffer(encoded, np.int32), offsets_of(lengths))
+        return cls(code_points("".join(strings)), offsets_of(lengths))
 
     @classmethod
     def marked(cls, words: Sequence[str]) -> Self:
@@ -40,12 +47,12 @@ class Sequences(NamedTuple):
 
     @property
     def lengths(self) -> Ints:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def owners(self) -> Ints:
         """For each symbol, the sequence that it is in."""
-        return np.repeat(np.arange(len(self.offsets) - 1), self.lengths)
+        return np.arange(len(self.offsets) - 1).repeat(self.lengths)
 
     def strings(self) -> list[str]:
         text = self.symbols[: self.offsets[-1]].tobytes().decode("utf-32-le", "surrogatepass")
@@ -62,9 +69,7 @@ class Sequences(NamedTuple):
 
     def slices(self, starts: Ints, ends: Ints) -> "Sequences":
         """The stretches `symbols[start:end]`."""
-        offsets = offsets_of(ends - starts)
-        positions = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
-        return Sequences(self.symbols[positions], offsets)
+        return Sequences(self.symbols[ranges(starts, ends)], offsets_of(ends - starts))
 
     def take(self, rows: Ints) -> "Sequences":
         return self.slices(self.offsets[rows], self.offsets[rows + 1])
@@ -73,9 +78,3 @@ class Sequences(NamedTuple):
         """Each sequence reversed."""
         mirror = np.repeat(self.offsets[:-1] + self.offsets[1:] - 1, self.lengths)
         return Sequences(self.symbols[mirror - np.arange(len(mirror))], self.offsets)
-
-
-def offsets_of(lengths: Ints) -> Ints:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets

@@ -1,7 +1,7 @@
 """A trie in two flat arrays. It holds lexicons, edits, phrases and n-grams."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Ints, ascending, require, within
 from histnorm.support.compiled import inner, kernel
 
-ROOT = cast(int, np.int64(0))  # numba would compile each kernel anew for a literal 0
-MISSING = -1
+ROOT, MISSING = 0, -1
 
 
 class Trie(NamedTuple):

@@ -20,6 +20,25 @@ def numbering(first: int = 0) -> dict[Any, int]:
     return defaultdict(count(first).__next__)
 
 
+def code_points(text: str) -> Ints:
+    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.int32)
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where stretches of these lengths start in a row, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """The numbers from each start up to its end, one range after another."""
+    lengths = ends - starts
+    positions = (ends - lengths.cumsum()).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
 def require(*conditions: Any) -> None:
     """For a record's `check`. A condition is a truth value, or an array of them."""
     if not all(each is True or np.all(each) for each in conditions):

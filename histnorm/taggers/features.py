@@ -9,14 +9,14 @@ pairs of bundles, so time and memory grow only with the tokens.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from histnorm.strings.symbols import HASH_BASE, Sequences, offsets_of
-from histnorm.support.arrays import Floats, Ints, numbering, require
-from histnorm.support.compiled import inner, kernel
+from histnorm.strings.symbols import HASH_BASE, Sequences
+from histnorm.support.arrays import Floats, Ints, numbering, offsets_of, require
+from histnorm.support.compiled import allocating_kernel, inner
 from histnorm.text.batch import Batch
 from histnorm.text.folding import list_key
 from histnorm.text.guards import LONGEST_WORD
@@ -31,7 +31,7 @@ _WEIGHTS_PER_TOKEN, _FEWEST_WEIGHTS, _MOST_WEIGHTS = 32, 1 << 18, 1 << 23
 # The columns of a table with a row for each token. Endings of one to four letters come first.
 _END1, _END2, _END3, _END4, _WORD, _START, _CAPITAL, _TAG, _BUNDLE, _NOTHING = range(10)
 _REACH = 3
-_NO_BUNDLE = cast(int, np.int64(-1))  # numba would compile `_choose` anew for a literal
+_NO_BUNDLE = -1
 # A feature is two cells of that table, each given by its distance from the token and its column.
 _TEMPLATES = np.array(
     [(0, column, 0, _NOTHING) for column in (_NOTHING, _END1, _END2, _END3, _END4, _WORD, _START)]
@@ -171,7 +171,7 @@ def _choose(
     return best
 
 
-@kernel
+@allocating_kernel
 def _predict(inventory: Inventory, templates: Ints, table: Ints, weights: Floats) -> None:
     places, sums = np.empty(len(templates), np.int64), np.empty(inventory.widths.max(), np.float32)
     for row in range(_REACH, len(table) - _REACH):
@@ -183,7 +183,7 @@ def _predict(inventory: Inventory, templates: Ints, table: Ints, weights: Floats
                 table[row, _BUNDLE] = _choose(inventory, tag, places, weights, sums, _NO_BUNDLE)
 
 
-@kernel
+@allocating_kernel
 def _train(
     inventory: Inventory,
     templates: Ints,

@@ -7,8 +7,9 @@ from operator import ne
 
 import Levenshtein
 import numpy as np
+import regex
 
-from histnorm.support.arrays import Ints
+from histnorm.support.arrays import Ints, code_points
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import DIVISION, HYPHENS, Tokeniser
 
@@ -19,8 +20,9 @@ LONGEST_TOKEN = 1 << 22
 
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\r[ \t]*\r")
 _LINE_END = re.compile(r"[\n\r\f]")
-_CUTS = (
-    re.compile(rf"(?<![{HYPHENS}\s])[ \t]*+\r?(?:{_BLANK_LINE.pattern})"),
+Place = re.Pattern[str] | regex.Pattern[str]
+_CUTS: Sequence[Place] = (
+    regex.compile(rf"(?=[\n\r])(?<=[^{HYPHENS}\s][ \t]*\r?)(?:{_BLANK_LINE.pattern})"),
     re.compile(r"[.!?]\r?\n"),
     re.compile(r"[.!?] "),
     re.compile(r"[\w,;]\s(?=\S)"),
@@ -29,7 +31,7 @@ _CUTS = (
 )
 
 
-def cut(chunks: Iterable[str], places: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[str]:
+def cut(chunks: Iterable[str], places: Sequence[Place] = _CUTS) -> Iterator[str]:
     """Regroup text into segments of one to two `SEGMENT_SIZE`s, whatever its chunks were.
 
     A segment ends after the first of the `places` that it has. With none, it grows to the next,
@@ -134,10 +136,6 @@ def weave(gaps: list[str], forms: list[str]) -> str:
             if _takes_along(gaps[index], form):
                 pieces[2 * index] = ""
     return "".join(pieces)
-
-
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
 def boundaries(pieces: list[str]) -> Ints:

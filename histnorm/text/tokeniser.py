@@ -33,6 +33,8 @@ _ELISION = rf"(?:[cdjlmnsſtCDJLMNST]|[qQ][uU])['’](?=[aeiouyhAEIOUYHÀ-ÿŒœ
 _DOTTED_NUMERAL = r"(?<!\S)\.[ivxlcdmj]++\."
 # Most tokens are of this kind. Trying it first changes nothing but the speed.
 _PLAIN = r"[A-Za-zÀ-ÖØ-öø-ÿ]++(?=[ ,\n])|,"
+# Characters from which the compiled short cut is worth the time that numba takes to load.
+_LONG_TEXT = 100_000
 
 DIVISION = regex.compile(_DIVISION)
 """The mark and the line break inside a token that was divided at the end of a line."""
@@ -55,4 +57,11 @@ class Tokeniser:
 
     def split(self, text: str) -> list[str]:
         """Gaps and tokens in turn, beginning and ending with a gap. They add up to the text."""
+        if len(text) < _LONG_TEXT:
+            return self._split(text)
+        from histnorm.text.plain_words import split_around_plain_words
+
+        return split_around_plain_words(text, self._split, bool(self.abbreviations))
+
+    def _split(self, text: str) -> list[str]:
         return self._pattern.split(text, concurrent=False)

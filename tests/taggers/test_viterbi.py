@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from histnorm.strings.symbols import offsets_of
+from histnorm.support.arrays import offsets_of
 from histnorm.taggers.hmm import transitions, viterbi
 from histnorm.taggers.hmm.transitions import BOUNDARY, Transitions, Trigrams
 

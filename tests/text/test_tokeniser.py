@@ -1,7 +1,8 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from histnorm.text.plain_words import split_around_plain_words
 from histnorm.text.tokeniser import Tokeniser
 
 
@@ -46,3 +47,17 @@ def test_the_pieces_add_up_to_the_text_and_gaps_are_only_space(text):
     assert "".join(pieces) == text
     assert not "".join(pieces[::2]).strip()
     assert all(pieces[1::2])
+
+
+FRAGMENTS = [
+    *"a ab å Ab och l qu xiv http se λ 1 ꝛ".split(),
+    *" " * 8,
+    *"\n\r\f\t\0\u00a0\u00ad\u0364-¬=.,;:!?'»—)[]_/",
+]
+
+
+@settings(max_examples=2000)
+@given(st.lists(st.sampled_from(FRAGMENTS), min_size=10).map("".join), st.booleans())
+def test_the_short_cut_for_long_texts_gives_the_same_pieces(text, has_abbreviations):
+    split = Tokeniser(["ab."] * has_abbreviations).split
+    assert split_around_plain_words(text, split, has_abbreviations) == split(text)

@@ -11,8 +11,8 @@ from histnorm.formats.languages import in_other_languages
 from histnorm.formats.markup import UNKNOWN, Markup, XMLTag, addresses
 from histnorm.formats.tei import elements
 from histnorm.formats.tei.apparatus import is_editorial_note, note_markers
-from histnorm.support.arrays import Flags, Ints
-from histnorm.text.passage import boundaries, code_points
+from histnorm.support.arrays import Flags, Ints, code_points
+from histnorm.text.passage import boundaries
 from histnorm.text.tokeniser import HYPHENS
 
 LACUNA = "…"

@@ -7,7 +7,7 @@ import numpy as np
 
 from histnorm.normalisers.ensemble.slots import MOST_CANDIDATES, Choices
 from histnorm.support.arrays import Flags, Floats, Ints
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import inner, kernel
 
 WEIGHTS = 1 << 20
 """The size of the table that features are hashed into."""
@@ -82,13 +82,13 @@ def _place(mine: int, theirs: int) -> int:
     return ((mixed ^ (mixed >> 32)) * 0x2545F4914F6CDD1D >> 40) & (WEIGHTS - 1)
 
 
-@inner
+@kernel
 def _score(choices: Choices, weights: Floats, features: Ints, found: Floats) -> None:
     for row in range(len(found)):
         found[row] = _cost(choices, row, weights, features[0])
 
 
-@inner
+@kernel
 def _learn(
     choices: Choices,
     is_right: Flags,

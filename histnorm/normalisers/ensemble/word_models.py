@@ -11,7 +11,7 @@ from histnorm.strings.ngrams import NgramModel, advance
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import ROOT
 from histnorm.support.arrays import Floats, Ints, ascending, require
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import kernel
 
 _ORDER = 3
 # Words that the model of endings keeps whole: about the function words.
@@ -58,7 +58,7 @@ class WordModel(NamedTuple):
         return np.where(found < len(self.keys), END_SYMBOL + 1 + found, 0)
 
 
-@inner
+@kernel
 def _score(model: NgramModel, choices: Choices, symbols: Ints, found: Floats) -> None:
     types, before = choices.types, ROOT
     for row in range(len(found)):

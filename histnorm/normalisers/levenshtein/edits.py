@@ -1,7 +1,7 @@
 """Weighted edits: as a list for people, and as arrays for the search."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from histnorm.support.arrays import Floats, Ints, require
 from histnorm.support.compiled import inner
 
 ANYTHING = -1
-COPY = cast(int, np.int64(-1))
+COPY = -1
 
 
 class Edit(NamedTuple):

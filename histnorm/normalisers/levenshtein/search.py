@@ -15,7 +15,7 @@ from histnorm.strings.ngrams import advance, opening
 from histnorm.strings.symbols import END_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child
 from histnorm.support.arrays import Floats, Ints, require
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import inner, kernel
 
 # A compound costs this on top of its parts. Lower invents compounds; higher misses them.
 _COMPOUND_COST = 1.0
@@ -28,10 +28,12 @@ _COMPOUND_EDITS = 10.0
 _COST_PER_LETTER = 2.2
 # A form, or the edits that make it, may be this many times as long as the marked word.
 _GROWTH = 3
-_NO_PARENT, _NO_EDIT, _ZERO = ROOT - 1, ROOT - 2, ROOT  # typed, so kernels compile once
+_NO_PARENT, _NO_EDIT = -1, -2
 _HIGHEST_COST = 1e9
 # Arcs within this of a state's priority are followed at once. Less tries fewer, and queues more.
 _EAGERNESS = 1.5
+# In the heap a state is one integer: its priority times `_RESOLUTION`, and then its number.
+_RESOLUTION, _STATE_BITS = 1 << 14, 18
 
 _STATE = np.dtype(
     [(name, int) for name in ("position", "place", "length", "parent", "edit", "arc")]
@@ -108,7 +110,7 @@ def search(
     )
 
 
-@inner
+@kernel
 def _search(
     words: Sequences,
     edits: EditTable,
@@ -119,7 +121,7 @@ def _search(
     agenda: _Agenda,
     found: Matches,
 ) -> int:
-    count = _ZERO
+    count = 0
     for owner in range(len(bounds)):
         word = words.symbols[words.offsets[owner] : words.offsets[owner + 1]]
         end = len(word) - 1
@@ -130,7 +132,7 @@ def _search(
         agenda.sizes[0] = agenda.sizes[1] = 0
         for unlisted in range(1 + limits.unlisted):
             place = -1 - opening(lexicon.characters) if unlisted else ROOT
-            step = _Step(_ZERO + 1, place, _ZERO, 0.0, UNLISTED_COST * unlisted)
+            step = _Step(1, place, 0, 0.0, UNLISTED_COST * unlisted)
             _push(
                 agenda, step, _priority(step, lexicon, lattice, limits, end), _NO_PARENT, _NO_EDIT
             )
@@ -170,18 +172,22 @@ def _expand(
     state, end = agenda.states[at], len(word) - 1
     here = _Step(state.position, state.place, state.length, state.edit_cost, state.word_cost)
     base = _priority(here, lexicon, lattice, limits, end) - lattice.least_rest[here.position]
+    least = base - _inflation(here, limits, end)
     for arc in range(state.arc, lattice.counts[here.position]):
         if arc < 0:
             edit, step = _NO_EDIT, _end_part(here, lexicon, limits, end)
         else:
+            edit = lattice.edits[here.position, arc]
             estimate = lattice.estimates[here.position, arc]
             if here.edit_cost + estimate > limits.edit_cost or agenda.sizes[0] >= limits.states:
+                break
+            if here.place >= 0 and least + estimate > bound:  # and so are the arcs after it
                 break
             if base + estimate > state.priority + _EAGERNESS:
                 state.arc, state.priority = arc, base + estimate
                 _queue(agenda, at)
                 break
-            edit, stop = lattice.edits[here.position, arc], lattice.stops[here.position, arc]
+            stop = lattice.stops[here.position, arc]
             cost = here.edit_cost + estimate - lattice.least_rest[stop]
             step = _Step(stop, here.place, here.length, cost, here.word_cost)
             step = _write(step, edits, edit, word[here.position], lexicon)
@@ -242,7 +248,7 @@ def _end_part(step: _Step, lexicon: Lexicon, limits: Limits, end: int) -> _Step:
         is_prefix = length == 2 and not word_cost and lexicon.costs[place] < _LEAST_PART_COST
         if length >= _SHORTEST_PART or is_prefix:
             cost = max(lexicon.costs[place], _LEAST_PART_COST) + _COMPOUND_COST * (not is_last)
-    return _Step(position + is_last, ROOT, _ZERO, edit_cost, word_cost + cost)
+    return _Step(position + is_last, ROOT, 0, edit_cost, word_cost + cost)
 
 
 @inner
@@ -284,27 +290,27 @@ def _push(agenda: _Agenda, step: _Step, priority: float, parent: int, edit: int)
 @inner
 def _queue(agenda: _Agenda, at: int) -> None:
     states, heap, sizes, _ = agenda
-    slot = sizes[1]
+    slot, entry = sizes[1], int(states[at].priority * _RESOLUTION) << _STATE_BITS | at
     sizes[1] += 1
-    while slot and states[heap[(slot - 1) >> 1]].priority > states[at].priority:
+    while slot and heap[(slot - 1) >> 1] > entry:
         heap[slot] = heap[(slot - 1) >> 1]
         slot = (slot - 1) >> 1
-    heap[slot] = at
+    heap[slot] = entry
 
 
 @inner
 def _pop(agenda: _Agenda) -> int:
-    states, heap, sizes, _ = agenda
+    _, heap, sizes, _ = agenda
     sizes[1] -= 1
     best, last, slot = heap[0], heap[sizes[1]], 0
     while 2 * slot + 1 < sizes[1]:
         below = 2 * slot + 1
-        below += states[heap[below + 1]].priority < states[heap[below]].priority
-        if states[heap[below]].priority >= states[last].priority:
+        below += heap[below + 1] < heap[below]
+        if heap[below] >= last:
             break
         heap[slot], slot = heap[below], below
     heap[slot] = last
-    return int(best)
+    return int(best & (1 << _STATE_BITS) - 1)
 
 
 @inner

@@ -137,7 +137,7 @@ def _gather(window: _Window, word: int, neighbours: _Earlier, by_slot: Ints) -> 
         by_slot[window.slots[leader]] += neighbours.counts[index]
 
 
-@kernel
+@inner
 def _shift(window: _Window, slot: int, sign: int) -> None:
     """Add the `arriving` counts to a slot's row and column, or take them away."""
     for side in range(2):

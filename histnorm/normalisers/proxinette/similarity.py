@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from histnorm.strings.symbols import START, Sequences, offsets_of
+from histnorm.strings.symbols import START, Sequences
 from histnorm.strings.trie import MISSING, ROOT, Trie, child
-from histnorm.support.arrays import Ints
+from histnorm.support.arrays import Ints, offsets_of
 from histnorm.support.compiled import kernel
 
 # Similarities held at a time. Common substrings link a word to a large share of the targets.

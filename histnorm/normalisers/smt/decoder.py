@@ -15,7 +15,7 @@ from histnorm.strings.ngrams import NgramModel, advance, opening
 from histnorm.strings.symbols import END_SYMBOL, START_SYMBOL, Sequences
 from histnorm.strings.trie import MISSING, ROOT, child, first_at_least
 from histnorm.support.arrays import Floats, Ints, require
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import inner, kernel
 
 UNLISTED_WORD_COST = 21.0
 """The word model's cost for any word that the lexicon lacks."""
@@ -82,7 +82,7 @@ class _Scratch(NamedTuple):
     """For each unit, the extension that last tried it. The last entry counts the extensions."""
 
 
-@inner
+@kernel
 def _decode(
     decoder: Decoder,
     words: Sequences,

@@ -9,7 +9,7 @@ from histnorm.strings.ngrams import NgramModel, Ngrams, advance
 from histnorm.strings.symbols import HASH_BASE, Sequences
 from histnorm.strings.trie import ROOT
 from histnorm.support.arrays import Floats, Ints, finite, require, within
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import inner, kernel
 
 LONGEST_PHRASE = 10
 FEATURES = ("p(s|t)", "lex(s|t)", "p(t|s)", "lex(t|s)", "phrases")
@@ -95,7 +95,7 @@ def last_phrase(
     return chosen, least
 
 
-@inner
+@kernel
 def _segment(
     table: PhraseTable,
     joint: NgramModel,

@@ -11,7 +11,7 @@ from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.stages.protection import protect
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support.arrays import Flags, Ints
-from histnorm.support.compiled import inner
+from histnorm.support.compiled import inner, kernel
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.folding import fold_token
@@ -67,7 +67,7 @@ class ForeignPassages:
         return rows
 
 
-@inner
+@kernel
 def _mark(
     evidence: Ints, types: Ints, stops: Flags, silent: Flags, runs: Ints, foreign: Flags
 ) -> None:

@@ -9,8 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from histnorm.strings.symbols import offsets_of
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, offsets_of
 from histnorm.taggers.hmm.lexicon import TagLexicon, key_of
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import Tokeniser

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from histnorm.strings.symbols import offsets_of
-from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints, offsets_of
 from histnorm.taggers.hmm.confusion_network import ConfusionNetwork
 from histnorm.taggers.hmm.lexicon import ENTRY, TAG_BEAM, Analysis, Initial
 from histnorm.taggers.hmm.viterbi import Emissions

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Flags, Floats, Ints, ascending, require, within
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Flags, Floats, Ints, ascending, offsets_of, require, within
 from histnorm.taggers.hmm.guesser import Guesser
 from histnorm.taggers.hmm.transitions import BOUNDARY, LARGEST_COUNT
 from histnorm.text.folding import fold_token

@@ -4,8 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from histnorm.strings.symbols import offsets_of
-from histnorm.support.arrays import Flags, Ints
+from histnorm.support.arrays import Flags, Ints, offsets_of
 from histnorm.support.errors import HistnormError
 from histnorm.taggers.hmm.lexicon import Initial, TagCounts, TagLexicon, case_of, key_of
 from histnorm.taggers.hmm.transitions import BOUNDARY, Trigrams

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from histnorm.support.arrays import Floats, Ints, numbering
-from histnorm.support.compiled import inner, kernel
+from histnorm.support.arrays import Floats, Ints, code_points, numbering
+from histnorm.support.compiled import allocating_kernel, inner
 from histnorm.text.alignment.anchors import narrowed
 from histnorm.text.folding import compose, consonants, list_key, skeleton
 from histnorm.text.guards import LONGEST_WORD
-from histnorm.text.passage import boundaries, code_points
+from histnorm.text.passage import boundaries
 
 # The numbers of old and of modern words in a link. More than three is a rewording.
 _SHAPES = np.array([(1, 1), (1, 2), (2, 1), (1, 3), (3, 1)])
@@ -67,7 +67,7 @@ def _skeleton_of(token: str) -> str:
     return skeleton(_INNER_MARKS.sub("", key))[:LONGEST_WORD] or "?"
 
 
-@kernel
+@allocating_kernel
 def _align(words: _Skeletons, windows: Ints, spans: Ints, likenesses: Floats) -> None:
     """Needleman and Wunsch's algorithm, with one cost for a gap of any length.
 

@@ -18,7 +18,7 @@ from histnorm.support.arrays import Flags, Floats, Ints
 MOST_EDITS, NO_EDIT = 3, -1
 
 # A wider search than a trained model's, since the ranking may overrule the costs.
-_LIMITS = Limits(width=6, margin=6.0, states=2500, heuristic_weight=1.0)
+_LIMITS = Limits(width=6, margin=6.0, states=1000, edit_cost=13.0, heuristic_weight=1.0)
 # The edit cost of a listed form that the search has not found.
 _UNEXPLAINED = 12.0
 # A word stays if it costs no more than this in the user's lexicon, as all do in a short list. The

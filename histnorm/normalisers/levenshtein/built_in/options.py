@@ -14,8 +14,8 @@ from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER, Homo
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.ranking import least
-from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Flags, Floats, Ints, offsets_of
 from histnorm.support.memo import Memo
 from histnorm.text.case import Shape, shape
 from histnorm.text.folding import plain, unaccented

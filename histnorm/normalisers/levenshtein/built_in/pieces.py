@@ -12,8 +12,8 @@ import numpy as np
 
 from histnorm.languages.facts import LanguageFacts
 from histnorm.normalisers.sources.readings import Cased, restore_case
-from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Flags, Ints
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Flags, Ints, offsets_of
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import compose, list_key, plain

@@ -17,8 +17,8 @@ from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
 from histnorm.strings.ranking import candidate, shares
 from histnorm.strings.reranker import Features
-from histnorm.strings.symbols import Sequences, offsets_of
-from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.strings.symbols import Sequences
+from histnorm.support.arrays import Flags, Floats, Ints, offsets_of
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.folding import list_key, plain
 
