@@ -1,5 +1,6 @@
 """The command line. A command's module imports what is slow only when the command runs."""
 
+import atexit
 import gc
 import io
 import logging
@@ -78,5 +79,6 @@ def main() -> None:
         if signal.getsignal(stop) is signal.SIG_DFL:  # unwind, so that no draft is left
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(200_000, 50, 100)  # millions of small tuples, and almost no cycles
+    atexit.register(gc.freeze)  # the caches need not be taken apart before the process ends
     if "numpy" not in sys.modules:  # idle BLAS threads spin, and the matrices here are small
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

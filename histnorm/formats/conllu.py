@@ -31,6 +31,9 @@ ANNOTATIONS = {
 }
 """Each annotation's column, or else its key in MISC. `Options.column` may turn UPOS into XPOS."""
 
+# A word takes about so many times as many characters as in running text.
+_BULK = 8
+
 _DECLARATION = re.compile(r"^#\s*global\.columns\s*=([^\r\n]*)", re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=(.*)")
 _OTHER_ID = re.compile(r"\d+[-.]\d+")
@@ -87,6 +90,7 @@ class ConlluSegment(Segment):
                     first, last = map(int, cells[number].split("-"))
                     end = len(rows) + last - first + 1
                     self.multiwords.append(Multiword(cells[form], len(rows), end))
+        self._cells = dict(zip(self.columns, zip(*rows.values())))
         batch = Batch(self.cells("FORM"), list(dict.fromkeys(breaks)))
         for name in "lemma", "features":
             values = self.values(ANNOTATIONS[name].name)
@@ -97,10 +101,7 @@ class ConlluSegment(Segment):
 
     def cells(self, column: str) -> list[str]:
         """One column's value for each word."""
-        if column not in self.columns:
-            return [EMPTY] * len(self._rows)
-        position = self.columns.index(column)
-        return [cells[position] for cells in self._rows.values()]
+        return list(self._cells.get(column) or [EMPTY] * len(self._rows))
 
     def values(self, column: str) -> list[str]:
         """The same, with nothing for an empty cell."""
@@ -148,7 +149,7 @@ def recognises(source: Source) -> bool:
 
 def segments(source: Source, options: Options) -> Iterator[ConlluSegment]:
     line, columns = 1, tuple[str, ...](COLUMNS)
-    for text in cut(source.chunks(), LINE_CUTS):
+    for text in cut(source.chunks(), LINE_CUTS, _BULK):
         if line == 1 and (declared := _DECLARATION.search(text)):
             columns = tuple(declared[1].split())
             if "FORM" not in columns:
@@ -212,8 +213,8 @@ def _item(name: str, value: object) -> str:
 def _modern_forms(batch: Batch, misc: list[str]) -> dict[int, str]:
     """The forms given in MISC. `_` joins a word to the one before it in the same sentence."""
     forms, sentence_starts = {}, {0, *batch.breaks}
-    for index, found in enumerate(map(_FORM_ITEM.search, misc)):
-        if found:
+    for index, cell in enumerate(misc):
+        if _FORM in cell and (found := _FORM_ITEM.search(cell)):
             word = batch.words[index]
             form = one_line(_ESCAPE.sub(lambda escape: _UNESCAPED[escape[0]], found[1])).strip()
             if form in ("", EMPTY):

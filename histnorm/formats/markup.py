@@ -115,8 +115,8 @@ def tighten(batch: Batch, source_gaps: list[str], mark: str) -> None:
     A space is only layout if the source has `mark` there, such as a line break between two tags.
     """
     gaps = batch.gaps or []
-    before = np.flatnonzero(batch.where(_CLOSING.__contains__))
-    after = np.flatnonzero(batch.where(_OPENING.__contains__)) + 1
+    before = np.flatnonzero(batch.among(_CLOSING))
+    after = np.flatnonzero(batch.among(_OPENING)) + 1
     for index in [*before.tolist(), *after.tolist()]:
         if gaps[index] == " " and mark in source_gaps[index]:
             gaps[index] = ""

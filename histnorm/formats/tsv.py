@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
-from operator import not_
 from typing import Any
 
+import numpy as np
+
 from histnorm.formats.base import Destination, Options, Segment, placed
+from histnorm.support.arrays import numbered, picked
 from histnorm.support.files import Source
 from histnorm.text.batch import Batch
 from histnorm.text.passage import cut
@@ -35,23 +36,18 @@ class RowSegment(Segment):
 
     def read(self, tokeniser: Tokeniser) -> Batch:
         text = self.text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-        self._cells = _OTHER_COLUMNS.sub("", text).split("\n")
-        self._filled = list(map(str.strip, self._cells))
-        self._blanks = list(compress(count(), map(not_, self._filled)))
-        breaks = dict.fromkeys(row - earlier for earlier, row in enumerate(self._blanks))
-        return Batch(list(compress(self._cells, self._filled)), list(breaks))
+        cells, ids = numbered(_OTHER_COLUMNS.sub("", text).split("\n"))
+        self._is_filled = np.fromiter(map(bool, map(str.strip, cells)), bool, len(cells))[ids]
+        blanks = np.flatnonzero(~self._is_filled)
+        places = (blanks - np.arange(len(blanks))).tolist()
+        self._blanks = list(zip(places, picked(cells, ids[blanks])))
+        return Batch(picked(cells, ids[self._is_filled]), list(dict.fromkeys(places)))
 
     def patch(self, batch: Batch) -> str:
-        rows, lines, start = _rows(batch), [], 0
-        for earlier, blank in enumerate(self._blanks):
-            lines += rows[start : blank - earlier]
-            lines.append(self._cells[blank])
-            start = blank - earlier
-        newline = "\r\n" if "\r\n" in self.text else "\n"
-        return newline.join([*lines, *rows[start:], ""])
+        return _table(batch, self._blanks, "\r\n" if "\r\n" in self.text else "\n")
 
     def places(self) -> Mapping[str, Sequence[object]]:
-        return {"line": list(compress(count(self.line), self._filled))}
+        return {"line": (self.line + np.flatnonzero(self._is_filled)).tolist()}
 
     def addresses(self) -> list[str]:
         return list(map(str, self.places()["line"]))
@@ -70,13 +66,19 @@ def numbered_rows(source: Source, cuts: Sequence[re.Pattern[str]]) -> Iterator[t
 
 
 def write(segment: Segment, batch: Batch, options: Options) -> str:
-    rows = _rows(batch)
-    return "".join("\n".join(rows[sentence]) + "\n\n" for sentence in batch.sentences())
+    return _table(batch, [(sentence.stop, "") for sentence in batch.sentences()], "\n")
 
 
-def _rows(batch: Batch) -> list[str]:
-    further: Iterable[list[Any]] = (
-        cells if all(cells) else [cell or "" for cell in cells]
-        for cells in placed(batch, ANNOTATIONS).values()
-    )
-    return list(map("\t".join, zip(batch.words, batch.norms, *further)))
+def _table(batch: Batch, blanks: Iterable[tuple[int, str]], newline: str) -> str:
+    """A row for each token. `blanks` has the empty lines, each with the token after it."""
+    columns: list[list[Any]] = [batch.words, batch.norms]
+    for cells in placed(batch, ANNOTATIONS).values():
+        columns.append(cells if all(cells) else [cell or "" for cell in cells])
+    step = 2 * len(columns)
+    pieces = (["\t"] * (step - 1) + [newline]) * len(batch)
+    pieces.insert(0, "")
+    for at, column in enumerate(columns):
+        pieces[1 + 2 * at :: step] = column
+    for token, blank in blanks:
+        pieces[token * step] += blank + newline
+    return "".join(pieces)

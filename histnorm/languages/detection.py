@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from itertools import islice
 from math import exp
 from typing import NamedTuple
 
@@ -13,11 +12,10 @@ from histnorm.languages import word_lists
 from histnorm.languages.word_lists import LATIN
 from histnorm.strings.segmentation import segment
 from histnorm.strings.symbols import Sequences
-from histnorm.strings.trie import MISSING, Trie
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, packed_rows, ranges
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
-from histnorm.text.folding import fold, skeleton
+from histnorm.text.folding import fold, linewise, skeleton
 from histnorm.text.sampling import even_sample
 
 LOW_GERMAN = "gml"
@@ -27,6 +25,7 @@ CODES = (*word_lists.LANGUAGES, LATIN, LOW_GERMAN)
 UNKNOWN_COST = 16.0
 
 _WORDS_PER_LANGUAGE = 20_000
+_CODE_MASK = (1 << len(CODES).bit_length()) - 1
 _SKELETON, _RESPELLING_COST = "~", 1.5
 # What a dictionary's word costs in a language that has no frequency list.
 _UNCOUNTED_FORM_COST = 12.0
@@ -43,20 +42,20 @@ _SHORT, _HOME_BONUS, _SWITCH_COST = 5, 1.5, 50.0
 
 
 class WordTable(NamedTuple):
-    """The commonest words of all languages. Below a word's space is one node for each language."""
+    """The commonest words of all languages, with an entry for each language that has a word."""
 
-    trie: Trie
-    leaf_costs: NDArray[np.float16]
+    keys: Ints
+    """In order: a word's hash, whose last bits are replaced by the position in `CODES`."""
+    entry_costs: NDArray[np.float16]
 
     def costs(self, words: Sequence[str]) -> Floats:
         """What each folded word costs in each of `CODES`."""
-        nodes = self.trie.find(Sequences.of([word + " " for word in words]))
-        rows = np.flatnonzero(nodes != MISSING)
-        first, last = (self.trie.first_child[nodes[rows] + step] for step in (0, 1))
-        leaves: Ints = np.repeat(last - (last - first).cumsum(), last - first)
-        leaves += np.arange(len(leaves))
+        keys = _keys(words)
+        rows = keys.argsort()  # a search in order stays in the processor's cache
+        first, end = (self.keys.searchsorted(keys[rows] + step) for step in (0, _CODE_MASK))
+        entries = ranges(first, end)
         costs = np.full((len(words), len(CODES)), UNKNOWN_COST, np.float32)
-        costs[np.repeat(rows, last - first), self.trie.labels[leaves]] = self.leaf_costs[leaves]
+        costs[rows.repeat(end - first), self.keys[entries] & _CODE_MASK] = self.entry_costs[entries]
         return costs
 
 
@@ -120,8 +119,8 @@ def _cost_rows() -> Memo[bytes]:
 
     def rows(tokens: list[str]) -> list[bytes]:
         words = [fold(token).strip("'’") for token in tokens]
-        respelt = table.costs([_SKELETON + skeleton(word) for word in words]) + _RESPELLING_COST
-        costs = np.minimum(table.costs(words), respelt).view(f"V{len(unknown)}").ravel().tolist()
+        respelt = table.costs(_skeletons(words)) + _RESPELLING_COST
+        costs = packed_rows(np.minimum(table.costs(words), respelt))
         return [unknown if row == unknown else row for row in costs]
 
     return Memo(rows)
@@ -132,25 +131,30 @@ def word_table() -> WordTable:
     return word_lists.cached("languages", WordTable, _build, LATIN, LOW_GERMAN)
 
 
+def _keys(words: Sequence[str]) -> Ints:
+    return Sequences.of(words).hashes() & ~_CODE_MASK
+
+
 def _build() -> WordTable:
-    keys: list[str] = []
-    probabilities: list[float] = []
+    keys, probabilities = list[Ints](), list[Floats]()
     for column, code in enumerate(CODES):
-        listed = _probabilities(code)
-        words = list(listed)
+        words, own = _listed(code)
         common = words[: _WORDS_PER_LANGUAGE // 4]
-        skeletons = [_SKELETON + word for word in skeleton("\n".join(common)).split("\n")]
-        keys += [f"{word} {chr(column)}" for word in words + skeletons]
-        probabilities += map(listed.__getitem__, words + common)
-    trie, leaves = Trie.build(Sequences.of(keys))
-    costs = -np.log(np.bincount(leaves, probabilities, trie.size) + np.exp(-UNKNOWN_COST))
-    return WordTable(trie, costs.astype(np.float16))
+        keys += _keys(words) | column, _keys(_skeletons(common)) | column
+        probabilities += own, own[: len(common)]
+    distinct, entries = np.unique(np.concatenate(keys), return_inverse=True)
+    costs = -np.log(np.bincount(entries, np.concatenate(probabilities)) + np.exp(-UNKNOWN_COST))
+    return WordTable(distinct, costs.astype(np.float16))
 
 
-def _probabilities(code: str) -> dict[str, float]:
-    """A language's words, the likeliest first."""
-    listed = dict(islice(word_lists.frequencies(code, "small").items(), _WORDS_PER_LANGUAGE))
-    if code in word_lists.LANGUAGES:
-        return listed
-    forms = (form for form in word_lists.lemmas(code) if 3 < len(form) < 11 and form.isascii())
-    return listed | dict.fromkeys(forms, exp(-_UNCOUNTED_FORM_COST)) | listed
+def _listed(code: str) -> tuple[list[str], Floats]:
+    """A language's words, the likeliest first, and their probabilities."""
+    listed = word_lists.frequencies(code, "small", _WORDS_PER_LANGUAGE)
+    known = () if code in word_lists.LANGUAGES else word_lists.lemmas(code)
+    forms = [form for form in known if 3 < len(form) < 11 and form.isascii() and form not in listed]
+    uncounted = np.full(len(forms), exp(-_UNCOUNTED_FORM_COST))
+    return [*listed, *forms], np.append(list(listed.values()), uncounted)
+
+
+def _skeletons(words: Sequence[str]) -> list[str]:
+    return [_SKELETON + each for each in linewise(skeleton, words)]

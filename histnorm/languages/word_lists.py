@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 from histnorm.languages import facts, vetting
@@ -46,7 +47,7 @@ def builtin_code(lang: str | None) -> str | None:
     return code if code in (*LANGUAGES, LATIN) else None
 
 
-def frequencies(lang: str, wordlist: str = "best") -> dict[str, float]:
+def frequencies(lang: str, wordlist: str = "best", most: int | None = None) -> dict[str, float]:
     """Case-folded words with their probabilities, the likeliest first."""
     if lang not in LANGUAGES:  # its function words are taken to follow Zipf's law
         ranked = dict.fromkeys(facts.facts_of(lang).function_words.split())
@@ -54,7 +55,8 @@ def frequencies(lang: str, wordlist: str = "best") -> dict[str, float]:
     import wordfreq
 
     bands = wordfreq.get_frequency_list(lang, wordlist)
-    return {word: 10 ** (-band / 100) for band, words in enumerate(bands) for word in words}
+    entries = (zip(words, repeat(10 ** (-band / 100))) for band, words in enumerate(bands))
+    return dict(islice(chain.from_iterable(entries), most))
 
 
 def has_lemmas(lang: str) -> bool:

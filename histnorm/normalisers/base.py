@@ -42,6 +42,7 @@ from histnorm.normalisers.training.knowledge import PairKnowledge
 from histnorm.normalisers.variety import Passages, Spelling, Variety
 from histnorm.strings.lexicon import Lexicon
 from histnorm.support import checks
+from histnorm.support.arrays import picked
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Candidate, Reading
@@ -104,8 +105,7 @@ class Normaliser(Model):
         batch.readings = readings[0]
 
     def _weighed(self, batch: Batch, variety: Variety) -> list[Reading]:
-        by_type = self.read(batch.types, variety)
-        readings = list(map(by_type.__getitem__, batch.type_ids.tolist()))
+        readings = picked(self.read(batch.types, variety), batch.type_ids)
         if variety not in self._stages:
             self._stages[variety] = self.stages_for(variety)
         for stage in self._stages[variety] if readings else ():

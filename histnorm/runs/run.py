@@ -191,7 +191,8 @@ def _pieces(
         for segment in segments:
             tally.add(segment.tally)
             yield head + segment.output
-            advance(step := min(size, SEGMENT_SIZE))
+            is_patched = document.read_as == document.write_as
+            advance(step := min(size, len(segment.output) if is_patched else SEGMENT_SIZE))
             size, head = size - step, b""
         if tail:
             yield tail

@@ -1,15 +1,12 @@
 """From the costs of many words' forms to their candidates."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
 
 from histnorm.support.arrays import Floats, Ints
-from histnorm.text.batch import Candidate
-
-candidate = partial(tuple.__new__, Candidate)  # several times quicker than calling the class
+from histnorm.text.batch import Candidate, candidate
 
 
 def flatten(found: Sequence[Mapping[str, float]]) -> tuple[Ints, list[str], Floats]:

@@ -11,6 +11,7 @@ from histnorm.support.arrays import (
     Ints,
     ascending,
     code_points,
+    lengths_of,
     offsets_of,
     ranges,
     require,
@@ -37,8 +38,7 @@ class Sequences(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-        return cls(code_points("".join(strings)), offsets_of(lengths))
+        return cls(code_points("".join(strings)), offsets_of(lengths_of(strings)))
 
     @classmethod
     def marked(cls, words: Sequence[str]) -> Self:

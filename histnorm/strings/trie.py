@@ -97,9 +97,12 @@ def first_at_least(trie: Trie, node: int, label: int) -> int:
     """The first child of `node` whose label is not below `label`, or the place after its last."""
     first = np.int64(trie.first_child[node])
     count = trie.first_child[node + 1] - first
-    while count > 1:  # a binary search without branches
+    while count > 1:
+        # A binary search. The compiler would turn a comparison into a branch that is hard to
+        # predict, so the difference's sign is read from one of its high bits.
         half = count >> 1
-        first += half if trie.labels[first + half - 1] < label else 0
+        difference = trie.labels[np.uint64(first + half - 1)] - np.int64(label)
+        first += half * (difference >> 40 & 1)
         count -= half
     return int(first + (count and trie.labels[first] < label))
 

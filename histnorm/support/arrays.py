@@ -1,8 +1,9 @@
 """The NumPy array types that the package passes around, and numbers to put in them."""
 
 from collections import defaultdict
+from collections.abc import Collection, Sequence, Sized
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+Item = TypeVar("Item")
 
 LARGEST = 1e12
 """No saved weight, cost or count is this large, so sums and products of a few cannot overflow."""
@@ -20,8 +22,18 @@ def numbering(first: int = 0) -> dict[Any, int]:
     return defaultdict(count(first).__next__)
 
 
+def numbered(items: Collection[Item]) -> tuple[dict[Item, int], Ints]:
+    """The distinct items with their numbers, in order of appearance, and each item's number."""
+    numbers = numbering()
+    return numbers, np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
+
+
 def code_points(text: str) -> Ints:
     return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.int32)
+
+
+def lengths_of(items: Sequence[Sized]) -> Ints:
+    return np.fromiter(map(len, items), np.int64, len(items))
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -34,9 +46,21 @@ def offsets_of(lengths: Ints) -> Ints:
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """The numbers from each start up to its end, one range after another."""
     lengths = ends - starts
-    positions = (ends - lengths.cumsum()).repeat(lengths)
+    positions: Ints = (ends - lengths.cumsum()).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
+
+
+def picked(items: Collection[Item], positions: Ints) -> list[Item]:
+    """The items at these positions, of which there are many more than items."""
+    found: list[Item] = np.fromiter(items, object, len(items))[positions].tolist()
+    return found
+
+
+def packed_rows(table: NDArray[Any]) -> list[bytes]:
+    """Each row's bytes, which a cache holds in less room than an array, and joins more quickly."""
+    rows: list[bytes] = table.view(f"V{table.nbytes // len(table)}").ravel().tolist()
+    return rows
 
 
 def require(*conditions: Any) -> None:

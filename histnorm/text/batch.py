@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from histnorm.support.arrays import Flags, Ints, numbering
+from histnorm.support.arrays import Flags, Ints, numbered
 
 _ENDS_SENTENCE = frozenset(".!?")
 _CLOSES = frozenset(".!?…)]»”’\"'")
@@ -21,6 +21,9 @@ class Candidate(NamedTuple):
     form: str
     confidence: float = 1.0
 
+
+candidate = partial(tuple.__new__, Candidate)
+"""Makes a `Candidate` of a pair, several times more quickly than the class does."""
 
 Reading = tuple[Candidate, ...]
 """The candidates for one token, the chosen one first. Tokens of one word share their reading."""
@@ -58,6 +61,8 @@ class Batch:
     """The values that the file gives some tokens in those columns. They stand too."""
     protected: Flags | None = None
     """The tokens that get today's letter shapes only: marked names, and what may be half a word."""
+    is_word_list: bool = False
+    """The words are no text, and are annotated only to fill the models' caches."""
     lang: str | None = None
     """Set by a pipeline: the document's language."""
     other_languages: dict[int, str | None] = field(default_factory=dict)
@@ -86,11 +91,12 @@ class Batch:
             return Batch([])
         chosen, defaults = tokens.tolist(), self.default_readings
         breaks = np.isin(tokens, self.breaks) | (np.diff(tokens, prepend=-1) > 1)
+        places = zip(tokens.searchsorted(list(self.given)).tolist(), self.given.items())
         return Batch(
             list(map(self.words.__getitem__, chosen)),
             np.flatnonzero(breaks).tolist(),
             self.gaps and [*map(self.gaps.__getitem__, chosen), self.gaps[chosen[-1] + 1]],
-            given={at: self.given[index] for at, index in enumerate(chosen) if index in self.given},
+            given={at: form for at, (index, form) in places if chosen[at : at + 1] == [index]},
             protected=None if self.protected is None else self.protected[tokens],
             default_readings=defaults and list(map(defaults.__getitem__, chosen)),
         )
@@ -128,10 +134,10 @@ class Batch:
             return [1.0] * len(self)
         return [reading[0][1] for reading in self.readings]
 
-    @property
+    @cached_property
     def types(self) -> list[str]:
         """The distinct words, in order of appearance."""
-        return self._index[0]
+        return list(self._index[0])
 
     @property
     def type_ids(self) -> Ints:
@@ -153,6 +159,12 @@ class Batch:
         passed: Flags = np.fromiter(map(test, self.types), bool, len(self.types))[self.type_ids]
         return passed
 
+    def among(self, words: Iterable[str]) -> Flags:
+        """Which tokens are one of a few words."""
+        numbers, is_listed = self._index[0], np.zeros(len(self.types), bool)
+        is_listed[[numbers[word] for word in words if word in numbers]] = True
+        return is_listed[self.type_ids]
+
     @cached_property
     def capitalised(self) -> Flags:
         return np.strings.isupper(self._initials)[self.type_ids]
@@ -166,10 +178,10 @@ class Batch:
     def openers(self) -> Flags:
         """The tokens whose position alone would explain a capital letter."""
         opens = np.ones(len(self) + 1, bool)
-        opens[1:] = self.where(_PRECEDES_CAPITAL.__contains__)
+        opens[1:] = self.among(_PRECEDES_CAPITAL)
         opens[self.breaks] = True
         if gaps := self.gaps:  # a line of verse
-            capitals = np.flatnonzero(self.capitalised).tolist()
+            capitals = np.flatnonzero(self.capitalised & ~opens[:-1]).tolist()
             opens[[index for index in capitals if "\n" in gaps[index]]] = True
         return opens[:-1]
 
@@ -178,7 +190,7 @@ class Batch:
         """The first token of each sentence. A tagger's sentence splitter may set better ones."""
         starts = {0, *self.breaks}
         if gaps := self.gaps:
-            for index in np.flatnonzero(self.where(_ENDS_SENTENCE.__contains__)).tolist():
+            for index in np.flatnonzero(self.among(_ENDS_SENTENCE)).tolist():
                 index += 1
                 while index < len(self) and not gaps[index] and self.words[index] in _CLOSES:
                     index += 1
@@ -194,7 +206,5 @@ class Batch:
         return np.array(self.types, "U1")
 
     @cached_property
-    def _index(self) -> tuple[list[str], Ints]:
-        ids = numbering()
-        type_ids = np.fromiter(map(ids.__getitem__, self.words), np.int32, len(self))
-        return list(ids), type_ids
+    def _index(self) -> tuple[dict[str, int], Ints]:
+        return numbered(self.words)

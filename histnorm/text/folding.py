@@ -1,6 +1,7 @@
 """Spellings that differ only in their encoding or their letter shapes."""
 
 import unicodedata
+from collections.abc import Callable, Sequence
 
 import regex
 
@@ -67,6 +68,12 @@ def one_line(cell: str) -> str:
 
 def unaccented(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+def linewise(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
+    """Change many words in one pass, as the lines of a text, which is far quicker."""
+    text = "\n".join(words)
+    return change(text).split("\n") if text.count("\n") < len(words) else list(map(change, words))
 
 
 def skeleton(text: str) -> str:

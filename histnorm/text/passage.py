@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, compress, count, pairwise
+from itertools import accumulate, compress, count, pairwise
 from operator import ne
 
 import Levenshtein
 import numpy as np
 import regex
 
-from histnorm.support.arrays import Ints, code_points
+from histnorm.support.arrays import Ints, code_points, lengths_of, offsets_of
 from histnorm.text.batch import Batch
 from histnorm.text.tokeniser import DIVISION, HYPHENS, Tokeniser
 
@@ -31,22 +31,23 @@ _CUTS: Sequence[Place] = (
 )
 
 
-def cut(chunks: Iterable[str], places: Sequence[Place] = _CUTS) -> Iterator[str]:
+def cut(chunks: Iterable[str], places: Sequence[Place] = _CUTS, bulk: int = 1) -> Iterator[str]:
     """Regroup text into segments of one to two `SEGMENT_SIZE`s, whatever its chunks were.
 
+    Where a format has much besides the words, they are `bulk` times as long.
     A segment ends after the first of the `places` that it has. With none, it grows to the next,
     but running text is cut in any case after `LONGEST_TOKEN` characters.
     """
-    text, start, held = "", 0, list[str]()
+    text, start, held, size = "", 0, list[str](), bulk * SEGMENT_SIZE
     for chunk in chunks:
         text, start = text[start:] + chunk, 0
-        while len(text) - start > 2 * SEGMENT_SIZE:
-            low, high = start + SEGMENT_SIZE, start + 2 * SEGMENT_SIZE
+        while len(text) - start > 2 * size:
+            low, high = start + size, start + 2 * size
             found = next(filter(None, (place.search(text, low, high) for place in places)), None)
             end = found.end() if found else low
             held.append(text[start:end])
             start = end
-            if found or (places is _CUTS and len(held) * SEGMENT_SIZE > LONGEST_TOKEN):
+            if found or (places is _CUTS and len(held) * size > LONGEST_TOKEN):
                 yield "".join(held)
                 held.clear()
     if rest := "".join([*held, text[start:]]):
@@ -72,7 +73,7 @@ class Passage:
 
     def normalised(self) -> str:
         """The text with the batch's forms in place of its words."""
-        norms = self.batch.norms.copy()
+        norms = self.batch.norms
         for index in self.divided:
             norms[index] = "".join(self._divided_form(index, norms[index]))
         return weave(self._pieces[::2], norms)
@@ -131,7 +132,7 @@ def weave(gaps: list[str], forms: list[str]) -> str:
     """Put forms between gaps."""
     pieces = [""] * (len(gaps) + len(forms))
     pieces[::2], pieces[1::2] = gaps, forms
-    if "" in forms:
+    if not all(forms):
         for index, form in enumerate(forms):
             if _takes_along(gaps[index], form):
                 pieces[2 * index] = ""
@@ -140,7 +141,7 @@ def weave(gaps: list[str], forms: list[str]) -> str:
 
 def boundaries(pieces: list[str]) -> Ints:
     """Where pieces start once they are joined, and then where the last one ends."""
-    return np.cumsum(np.fromiter(chain([0], map(len, pieces)), np.int64, len(pieces) + 1))
+    return offsets_of(lengths_of(pieces))
 
 
 def line_numbers(text: str, positions: Ints, first: int = 1) -> list[int]:

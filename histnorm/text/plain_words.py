@@ -6,11 +6,11 @@ closing mark, so it cannot continue a divided word. After it is a space or a clo
 
 import functools
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
-from histnorm.support.arrays import Ints, code_points, offsets_of, ranges
+from histnorm.support.arrays import Ints, code_points, lengths_of, offsets_of, picked, ranges
 from histnorm.support.compiled import inner, kernel
 
 _OTHER, _SPACE, _LETTER, _CLOSING, _STOP = range(5)
@@ -27,16 +27,20 @@ def split_around_plain_words(
     """
     codes = code_points(text + "\0\0")  # the kernel looks two characters ahead
     edges = np.empty(len(text) + 2, np.int64)
-    parts = _find_parts(codes, _classes(has_abbreviations), edges)
-    firsts, numbers = np.empty(parts, np.int64), np.empty(parts, np.int64)
-    slots = np.full(2 << parts.bit_length(), -1, np.int32)
+    count = _find_parts(codes, _classes(has_abbreviations), edges)
+    firsts, numbers = np.empty(count, np.int64), np.empty(count, np.int64)
+    slots = np.full(2 << count.bit_length(), -1, np.int32)
     firsts = firsts[: _number_parts(codes, edges, slots, firsts, numbers)]
-    spans = zip(firsts.tolist(), edges[firsts].tolist(), edges[firsts + 1].tolist())
-    pieces = [[text[start:end]] if at % 2 else split(text[start:end]) for at, start, end in spans]
-    offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-    distinct = np.fromiter(chain.from_iterable(pieces), object, offsets[-1])
-    found: list[str] = distinct[ranges(offsets[numbers], offsets[numbers + 1])].tolist()
-    return found
+    parts = [
+        text[start:end] for start, end in zip(edges[firsts].tolist(), edges[firsts + 1].tolist())
+    ]
+    is_stretch = firsts % 2 == 0
+    stretches = list(map(split, compress(parts, is_stretch.tolist())))
+    # The pieces of a stretch stand in a row after the parts, and a word is its own only piece.
+    starts, offsets = np.arange(len(parts)), len(parts) + offsets_of(lengths_of(stretches))
+    ends = starts + 1
+    starts[is_stretch], ends[is_stretch] = offsets[:-1], offsets[1:]
+    return picked([*parts, *chain.from_iterable(stretches)], ranges(starts[numbers], ends[numbers]))
 
 
 @functools.cache

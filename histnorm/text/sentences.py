@@ -29,7 +29,7 @@ def split_sentences(batch: Batch) -> list[int]:
     A small letter after a full stop begins a sentence only in a text where that is the rule.
     """
     words, gaps = batch.words, batch.gaps or []
-    starts = {0, *batch.breaks, *np.flatnonzero(batch.where("¶".__eq__)).tolist()}
+    starts = {0, *batch.breaks, *np.flatnonzero(batch.among(["¶"])).tolist()}
     marks = np.flatnonzero(batch.where(lambda word: word[-1] in _ENDS)[:-1])
     inside = _inside_sentences(batch, marks)
     capital, lower = set[int](), set[int]()
@@ -54,7 +54,7 @@ def shorten(batch: Batch, starts: list[int]) -> list[int]:
     long = np.diff([*starts, len(batch)]) > LONGEST_SENTENCE
     if not long.any():
         return starts
-    stops, *weaker = (_after(batch.where(marks.__contains__)) for marks in _WEAKER_ENDS)
+    stops, *weaker = (_after(batch.among(marks)) for marks in _WEAKER_ENDS)
     within = long[np.searchsorted(starts, stops, "right") - 1]
     starts = np.union1d(starts, stops[within]).tolist()
     line_starts = [index for index, gap in enumerate(batch.gaps or ()) if "\n" in gap]
@@ -80,7 +80,7 @@ def _inside_sentences(batch: Batch, marks: Ints) -> set[int]:
     """The full stops that end an abbreviation, an initial or an ordinal, but no sentence."""
     words, ids = batch.words, batch.type_ids
     dotted = {mark for mark in marks.tolist() if words[mark][0] not in _ENDS}
-    stops = marks[batch.where(".".__eq__)[marks] & (marks > 0)]
+    stops = marks[batch.among(["."])[marks] & (marks > 0)]
     before = ids[stops - 1]
     stopped = np.bincount(before)[before]
     mostly_stopped = 2 * stopped > np.bincount(ids)[before]

@@ -20,10 +20,10 @@ import numpy as np
 from histnorm.normalisers.combination.resemblance import Likeness, Resemblance
 from histnorm.normalisers.combination.rivals import RivalFinder, Rivals
 from histnorm.normalisers.stages.protection import reshaped
-from histnorm.strings.ranking import candidate, shares
+from histnorm.strings.ranking import shares
 from histnorm.strings.reranker import PRIOR, Features, Reranker
 from histnorm.support.arrays import Floats
-from histnorm.text.batch import Batch, Reading
+from histnorm.text.batch import Batch, Reading, candidate
 from histnorm.text.folding import fold_token
 
 WEIGHTS = Path(__file__).with_name("combiner.json")

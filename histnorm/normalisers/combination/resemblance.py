@@ -14,7 +14,7 @@ from histnorm.normalisers.sources.memory import MODERN_SHARE, Memory
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.segmentation import segment, stretches
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Floats, Ints
+from histnorm.support.arrays import Floats, Ints, packed_rows
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch
 from histnorm.text.folding import fold_token
@@ -156,8 +156,7 @@ class Resemblance:
         rows["is_unexpected"] = (totals > 0) & (rows["is_seen"] == 0)
         weights = rows["is_word"] * self._has_text * self.types / (self.types + _FEW_TYPES)
         rows["affinity"] = weights * (self._affinities(forms, totals) - self._own_affinity)
-        packed: list[bytes] = rows.view(f"V{WORD.itemsize}").tolist()
-        return packed
+        return packed_rows(rows)
 
     def _obsolete_spellings(self) -> set[str]:
         old = [word for word, form in self._usual.items() if word != form]

@@ -10,6 +10,7 @@ from histnorm.normalisers.sources.memory import Memory
 from histnorm.strings.kenlm_model import KenLM
 from histnorm.strings.ranking import rank
 from histnorm.strings.reranker import Reranker
+from histnorm.support.arrays import packed_rows
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
 from histnorm.text.folding import compose
@@ -46,5 +47,4 @@ class ContextReranking:
 
     def _slot_rows(self, tokens: list[str]) -> list[bytes]:
         slots = slots_of(list(map(compose, tokens)), self._read(tokens), self._memory)
-        rows: list[bytes] = slots.view(f"V{SLOT.itemsize * MOST_CANDIDATES}").ravel().tolist()
-        return rows
+        return packed_rows(slots.reshape(-1, MOST_CANDIDATES))

@@ -8,7 +8,7 @@ from math import exp, log
 from Levenshtein import distance
 
 from histnorm.normalisers.sources.memory import Memory
-from histnorm.text.folding import consonants, fold, skeleton
+from histnorm.text.folding import consonants, fold, linewise, skeleton
 
 # A shorter skeleton keeps its vowels in the key, or it would meet too many others.
 _LEAST_LENGTH = 4
@@ -50,7 +50,8 @@ class Variants:
 
 def _keys(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The words' skeletons, and the keys under which they meet their variants."""
-    skeletons = list(map(skeleton, words))
+    skeletons = linewise(skeleton, words)
     return skeletons, [
-        each if len(each) < _LEAST_LENGTH else f"-{consonants(each)}" for each in skeletons
+        each if len(each) < _LEAST_LENGTH else f"-{key}"
+        for each, key in zip(skeletons, linewise(consonants, skeletons))
     ]

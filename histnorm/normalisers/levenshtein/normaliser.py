@@ -30,6 +30,11 @@ from histnorm.support.errors import HistnormError
 from histnorm.support.records import rebuild
 from histnorm.text.batch import Batch, Candidate, Reading
 from histnorm.text.pairs import Pairs
+from histnorm.text.sampling import even_sample
+
+# In tokens. A trained model's default judges each batch anew. That only sets the period that the
+# batch is expected to begin in, so for a long batch a small sample is enough.
+_LONG_BATCH, _SMALL_SAMPLE = 20_000, 300
 
 
 class LevenshteinNormaliser(Normaliser):
@@ -174,7 +179,9 @@ def backoff_of(
     def readings(batch: Batch) -> list[Reading]:
         annotated = copy(batch)
         annotated.given = {}
-        untrained.annotate(annotated, untrained.variety_of(annotated))
+        is_long = len(batch) > _LONG_BATCH
+        judged = Batch(list(even_sample(batch.words, _SMALL_SAMPLE))) if is_long else annotated
+        untrained.annotate(annotated, untrained.variety_of(judged))
         return annotated.candidates
 
     name = period or profiles.periods(code)[0]

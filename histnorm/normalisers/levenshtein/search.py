@@ -99,7 +99,7 @@ def search(
     rows, room = len(bounds) * limits.width, len(words.symbols) * limits.width * _GROWTH
     forms, paths = (Sequences(np.empty(room, np.int32), np.zeros(rows + 1, int)) for _ in range(2))
     found = Matches(np.empty(rows, int), np.empty(rows), np.empty(rows), forms, paths)
-    capacity = 2 * limits.states  # each state may still be finished when the limit is reached
+    capacity = 2 * limits.states + 2  # the openings, and each state may be finished at the limit
     closed = np.zeros(2 << capacity.bit_length(), int)
     agenda = _Agenda(np.empty(capacity, _STATE), np.empty(capacity, int), np.zeros(2, int), closed)
     lattice = Lattice.empty(edits, words.lengths.max(initial=0))

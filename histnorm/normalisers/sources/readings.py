@@ -11,7 +11,7 @@ from histnorm.normalisers.sources import CandidateSource
 from histnorm.support import checks
 from histnorm.support.errors import HistnormError
 from histnorm.support.memo import Memo
-from histnorm.text.batch import Candidate, Reading
+from histnorm.text.batch import Candidate, Reading, candidate
 from histnorm.text.case import copy_case
 from histnorm.text.folding import bare, compose, plain
 from histnorm.text.guards import is_guarded
@@ -54,7 +54,7 @@ def letter_shapes(
     lowered = [word.lower() for word in words]
     spelt = facts.without_abolished(lowered) if facts else lowered
     return [
-        [Candidate(plain(word if new == old else new))]
+        [candidate((plain(word if new == old else new), 1.0))]
         for word, old, new in zip(words, lowered, spelt)
     ]
 
@@ -72,7 +72,7 @@ def restore_case(token: str, word: str, candidates: Sequence[Candidate] | None) 
             form = copy_case(word, form)
         form = token if form == unchanged else str(form)
         merged[form] = merged.get(form, 0.0) + confidence
-    return tuple(map(Candidate._make, merged.items()))
+    return tuple(map(candidate, merged.items()))
 
 
 def _are_candidates(answers: list[Any]) -> bool:

@@ -22,7 +22,7 @@ class Abbreviations:
 
     def __call__(self, batch: Batch, readings: list[Reading]) -> None:
         words = batch.words
-        stopped = np.flatnonzero(batch.where(".".__eq__)[1:]).tolist()
+        stopped = np.flatnonzero(batch.among(["."])[1:]).tolist()
         changed = [index for index in stopped if readings[index][0].form != words[index]]
         protect(batch, readings, (index for index in changed if len(words[index]) == 1))
         listed = (index for index in changed if fold_token(words[index]) in self._listed)
@@ -32,7 +32,7 @@ class Abbreviations:
 def _elided(batch: Batch, readings: list[Reading]) -> Iterator[int]:
     """A mark before a capital opens a quotation, unless the word's form has that mark too."""
     words, gaps = batch.words, batch.gaps or []
-    for mark in np.flatnonzero(batch.where(_APOSTROPHES.__contains__)).tolist() if gaps else ():
+    for mark in np.flatnonzero(batch.among(_APOSTROPHES)).tolist() if gaps else ():
         if mark and not gaps[mark] and len(words[mark - 1]) <= _LONGEST:
             yield mark - 1
         if (after := mark + 1) < len(words) and not gaps[after]:

@@ -10,7 +10,7 @@ from histnorm.languages.detection import CODES, LOW_GERMAN, UNKNOWN_COST, word_t
 from histnorm.languages.word_lists import builtin_code
 from histnorm.normalisers.stages.protection import protect
 from histnorm.strings.lexicon import Lexicon
-from histnorm.support.arrays import Flags, Ints
+from histnorm.support.arrays import Flags, Ints, packed_rows
 from histnorm.support.compiled import inner, kernel
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch, Reading
@@ -62,9 +62,7 @@ class ForeignPassages:
         native += _EDIT_COST * np.fromiter(map(Levenshtein.distance, words, forms), int)
         evidence = np.minimum(native, UNKNOWN_COST)[:, None] - word_table().costs(words)
         evidence[:, self._ignored] = 0
-        rounded = evidence.clip(-_STRONGEST, _STRONGEST).round().astype(np.int8) - _DRIFT
-        rows: list[bytes] = rounded.view(f"V{len(CODES)}").ravel().tolist()
-        return rows
+        return packed_rows(evidence.clip(-_STRONGEST, _STRONGEST).round().astype(np.int8) - _DRIFT)
 
 
 @kernel

@@ -80,7 +80,7 @@ class HMMTagger(Tagger):
         tags, probabilities = decode(self._transitions, emissions, options, edges, confidences)
         tags = tags[slots.heads]
         if virgules:
-            tags[batch.where("/".__eq__)] = virgule_tag(self.lexicon.usual_tags("/(,"))
+            tags[batch.among(["/"])] = virgule_tag(self.lexicon.usual_tags("/(,"))
         batch.tags = self._tagset[tags].tolist()
         batch.tag_confidences = probabilities[slots.heads].tolist() if confidences else None
 

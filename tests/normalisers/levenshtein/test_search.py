@@ -80,3 +80,9 @@ def test_compounds_and_hyphenated_words_go_part_by_part():
     counts, edits = {"kvarn": 5, "sten": 5, "liv": 5}, [Edit("q", "k", 2), Edit("f", "v", 2)]
     assert best("qvarnsten", edits, counts) == "kvarnsten"
     assert best("qvarn-lif", edits, counts) == "kvarn-liv"
+
+
+def test_the_least_limit_on_states_leaves_room_for_an_added_lexicon():
+    lexicons = [Lexicon.of({"av": 1}), Lexicon.of({"ab": 1})]
+    speller = Speller(Profile([Edit("f", "v", 2)]), lexicons, Limits(states=1))
+    assert [found[0].form for found in speller.candidates(["af"] * 1000)] == ["af"] * 1000

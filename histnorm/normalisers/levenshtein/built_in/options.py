@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import eq, itemgetter, ne
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +16,10 @@ from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.ranking import least
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Flags, Floats, Ints, offsets_of
+from histnorm.support.arrays import Flags, Floats, Ints, lengths_of, offsets_of
 from histnorm.support.memo import Memo
 from histnorm.text.case import Shape, shape
-from histnorm.text.folding import plain, unaccented
+from histnorm.text.folding import linewise, plain, unaccented
 from histnorm.text.guards import is_guarded
 
 UNLISTED = 24.0
@@ -51,7 +52,7 @@ ROW = np.dtype(
         ("word_cost", np.float32),  # as a listed word, as a compound, or by its letters
         ("listed_cost", np.float32),
         ("letters_cost", np.float32),
-        ("gain", np.float32),  # the word's evidence that a text is old
+        ("gain", np.float32),  # the word's evidence that a text is old, whatever its case
         ("edits", np.int16, MOST_EDITS),
         ("homograph", np.int16),  # a member of `HomographSets`
         ("role", np.uint8),
@@ -95,31 +96,49 @@ class OptionFinder:
     """Gives composed words their options, and works them out once for each."""
 
     def __init__(self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon]) -> None:
-        self.period, self._facts = period, facts
+        self.period, self._facts, self._lexicons = period, facts, lexicons
         self._forms = FormFinder(period, facts, lexicons)
         self._homographs = HomographSets(facts.homographs)
-        self._memo = Memo(self._find)
+        by_key = Memo(self._find)
+        self._memo = Memo(lambda words: by_key(list(map(_caseless, words))))
 
     def __call__(self, words: Sequence[str]) -> WordOptions:
-        rows, forms = zip(*self._memo(words)) if words else ((), ())
-        sizes = np.fromiter(map(len, rows), int, len(rows)) // ROW.itemsize
-        return WordOptions(np.frombuffer(b"".join(rows), ROW), offsets_of(sizes), forms)
+        found = self._memo(words)
+        packed = list(map(itemgetter(0), found))
+        sizes = lengths_of(packed) // ROW.itemsize
+        rows = np.frombuffer(bytearray().join(packed), ROW)
+        rows["has_capital"] = np.strings.isupper(np.array(words, "U1")).repeat(sizes)
+        return WordOptions(rows, offsets_of(sizes), list(map(itemgetter(1), found)))
+
+    def gains(self, words: list[str]) -> Floats:
+        """Each word's evidence that a text is of this period, in nats.
+
+        A dictionary's word has none unless the word list has it too, so it needs no search.
+        """
+        lowered, _, unchanged = self._spellings(words)
+        sequences = Sequences.of(unchanged)
+        is_open = ~np.any([each.look_up(sequences)[1] for each in self._lexicons], axis=0)
+        is_open |= np.fromiter(map(self.period.words.__contains__, unchanged), bool, len(words))
+        sought, gains = list(compress(words, is_open)), np.zeros(len(words))
+        gains[is_open] = self(sought).unchanged["gain"] * [_CASE_WEIGHTS[shape(w)] for w in sought]
+        is_reshaped = np.fromiter(map(ne, unchanged, lowered), bool, len(words))
+        return gains.clip(min=_GREATEST_WORD_GAIN * is_reshaped)
+
+    def _spellings(self, words: list[str]) -> tuple[list[str], list[str], list[str]]:
+        """The words in lower case, as `FormFinder` wants them spelt, and unchanged."""
+        lowered = [word.lower().replace("’", "'") for word in words]
+        searched = ["" if is_guarded(word) else lower for word, lower in zip(words, lowered)]
+        spelt = self._facts.without_abolished(searched)
+        return lowered, spelt, [plain(new or old) for new, old in zip(spelt, lowered)]
 
     def _find(self, words: list[str]) -> list[_Packed]:
-        lowered = [word.lower().replace("’", "'") for word in words]
-        is_word = [not is_guarded(word) for word in words]
-        spelt = self._facts.without_abolished(list(map(str.__mul__, lowered, is_word)))
-        unchanged = [plain(new or old) for new, old in zip(spelt, lowered)]
+        _, spelt, unchanged = self._spellings(words)
         found = self._forms(spelt, unchanged)
         rows = self._describe(found, unchanged)
-        rows["is_word"] = np.array(is_word)[found.owners]
-        rows["has_capital"] = np.strings.isupper(np.array(words, "U1"))[found.owners]
+        rows["is_word"] = np.fromiter(map(bool, spelt), bool, len(words))[found.owners]
         has_entry = self._mark_written(rows, found, unchanged)
         rows["prior"] = _priors(rows, found.owners, has_entry)
-        weights = [_CASE_WEIGHTS[shape(word)] for word in words]
-        gains = _gains(rows, found.owners, has_entry) * weights
-        is_reshaped = np.fromiter(map(str.__ne__, unchanged, lowered), bool)
-        rows["gain"] = np.maximum(gains, _GREATEST_WORD_GAIN * is_reshaped)[found.owners]
+        rows["gain"] = _gains(rows, found.owners, has_entry)[found.owners]
         return self._by_word(rows, found)
 
     def _describe(self, found: Forms, unchanged: list[str]) -> Rows:
@@ -129,15 +148,14 @@ class OptionFinder:
         rows["role"], rows["edits"], rows["edit_cost"] = is_change, edits, edit_costs * is_change
         rows["word_cost"], rows["listed_cost"] = word_costs, listed_costs.clip(max=UNLISTED)
         rows["letters_cost"] = letters_costs
-        rows["length"] = np.fromiter(map(len, forms), int, len(forms)).clip(max=255)
+        rows["length"] = lengths_of(forms).clip(max=255)
         rows["common"] = listings & Listing.COMMON.value
         rows["capitalised"] = listings & Listing.CAPITALISED.value
         changes = np.flatnonzero(is_change)
         news = [forms[at] for at in changes.tolist()]
         olds = [unchanged[owner] for owner in owners[changes].tolist()]
         for name, key in ("same_letters", self._facts.letter_key), ("same_unaccented", unaccented):
-            keys = (key("\n".join(side)).split("\n")[: len(side)] for side in (olds, news))
-            rows[name][changes] = list(map(str.__eq__, *keys))
+            rows[name][changes] = list(map(eq, linewise(key, olds), linewise(key, news)))
         rows["same_ending"][changes] = [old[-1:] == new[-1:] for old, new in zip(olds, news)]
         return rows
 
@@ -165,6 +183,12 @@ class OptionFinder:
         packed = np.insert(rows.view(opaque), edges[1:][is_open], others.view(opaque)[is_open])
         content, ends = packed.tobytes(), (offsets_of(sizes + is_open) * ROW.itemsize).tolist()
         return list(zip((content[start:end] for start, end in pairwise(ends)), forms))
+
+
+def _caseless(word: str) -> str:
+    """All cases of a word have the same options, except that `DI` is a numeral and `di` is not."""
+    lower = word.lower()
+    return word if lower == word or is_guarded(lower) != is_guarded(word) else lower
 
 
 def _priors(rows: Rows, owners: Ints, has_entry: Flags) -> Floats:

@@ -5,7 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from histnorm.languages import word_lists
-from histnorm.languages.detection import CODES, choices, detect, language_labels, language_of
+from histnorm.languages.detection import (
+    CODES,
+    choices,
+    detect,
+    language_labels,
+    language_of,
+    word_costs,
+)
 from histnorm.normalisers.levenshtein.built_in.periods import MODERN, Periods
 from histnorm.normalisers.levenshtein.profiles import Period
 from histnorm.normalisers.variety import AS_MODERN, Passages, Spelling, Variety
@@ -52,6 +59,9 @@ class Judge:
         """Passages in a language that is not normalised count as modern, and as in no language."""
         if not document.lang or self._pinned == AS_MODERN:
             return {document: np.arange(len(batch))}
+        if batch.is_word_list:
+            self._anticipate(batch, document.lang)
+            return {document: np.arange(len(batch))}
         own, found = word_lists.builtin_code(document.lang), Passages()
         labels = language_labels(batch.types, batch.type_ids, own)
         is_quoted = np.zeros(len(batch), bool)
@@ -67,6 +77,11 @@ class Judge:
         if is_quoted.any():
             found[_variety(None, None)] = np.flatnonzero(is_quoted)
         return found
+
+    def _anticipate(self, words: Batch, lang: str) -> None:
+        word_costs(words.types)
+        if not self._pinned:
+            self.periods(lang).anticipate(words)
 
     def _by_period(self, batch: Batch, lang: str, expected: str | None) -> Passages:
         if self._pinned:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from histnorm.normalisers.variety import AS_TRAINED
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.segmentation import segment, stretches
 from histnorm.strings.symbols import Sequences
-from histnorm.support.arrays import Flags, Floats, Ints
+from histnorm.support.arrays import Flags, Floats, Ints, packed_rows
 from histnorm.support.memo import Memo
 from histnorm.text.batch import Batch
 from histnorm.text.sampling import even_sample
@@ -76,6 +77,7 @@ class Periods:
         self.names, self._given = profiles.periods(self._code), given or {}
         self._rankings: dict[str, Ranking] = {}
         self._gains = {name: Memo(partial(self._gains_in, name)) for name in self.names}
+        self._gain_rows = Memo(self._gains_in_all)
 
     def label(self, batch: Batch, expected: str | None) -> Ints:
         """Each token's period, where the text is expected to begin in that one, or else modern.
@@ -104,6 +106,10 @@ class Periods:
                 return None
             sample = self._sample(words, ids[old])
         return self.names[self._likeliest(sample)]
+
+    def anticipate(self, words: Batch) -> None:
+        """Seek in every period the words that many short texts are about to ask for."""
+        self._gain_rows(self._cutter.pieces(words).words)
 
     def to_build_on(self, originals: Sequence[str], pinned: str | None) -> str:
         """The period that training starts from: the one that fits the pairs best."""
@@ -156,9 +162,10 @@ class Periods:
             kept = max(1, _SPARSEST // step)
             is_drawn = (Sequences.of(words).hashes() >> 32) % _SPARSEST < kept
             weights[is_drawn & (counts > 0) & (weights == 0)] = _SPARSEST / kept
-        gains = [self._gains_of(name, words, np.flatnonzero(weights)) for name in self.names]
-        is_word = np.strings.isalpha(np.array(words, "U1"))
-        return _Sample(counts, is_word, weights, np.column_stack(gains))
+        rows = self._gain_rows(list(compress(words, weights.tolist())))
+        gains = np.zeros((len(words), len(self.names)))
+        gains[weights > 0] = np.frombuffer(b"".join(rows)).reshape(-1, len(self.names))
+        return _Sample(counts, np.strings.isalpha(np.array(words, "U1")), weights, gains)
 
     def _gains_of(self, name: str, words: list[str], sought: Ints) -> Floats:
         gains = np.zeros(len(words))
@@ -166,8 +173,11 @@ class Periods:
         return gains
 
     def _gains_in(self, name: str, words: list[str]) -> list[float]:
-        gains: list[float] = self.ranking(name).finder(words).unchanged["gain"].tolist()
+        gains: list[float] = self.ranking(name).finder.gains(words).tolist()
         return gains
+
+    def _gains_in_all(self, words: list[str]) -> list[bytes]:
+        return packed_rows(np.column_stack([self._gains[name](words) for name in self.names]))
 
     @cached_property
     def _token_penalties(self) -> Floats:

@@ -44,19 +44,31 @@ class Cutter:
         self._whole, self._unsplit = whole, re.compile(facts.unsplit)
         self._elisions, self._enclitics = set(facts.elisions.split()), facts.enclitics.split()
         self._words = Memo(lambda tokens: [self.cut(token)[::2] for token in tokens])
+        self._last: tuple[Ints, Pieces] | None = None
 
     def pieces(self, batch: Batch) -> Pieces:
-        types = [token if len(token) <= LONGEST_WORD else _NO_WORD for token in batch.types]
-        is_simple = map(and_, map(str.isalpha, types), map(partial(is_normalized, "NFC"), types))
+        """The periods and the ranking mostly ask for the same batch, so the last one is kept."""
+        if not (self._last and self._last[0] is batch.type_ids):
+            self._last = batch.type_ids, self._pieces(batch)
+        return self._last[1]
+
+    def _pieces(self, batch: Batch) -> Pieces:
+        types = batch.types
+        if max(map(len, types), default=0) > LONGEST_WORD:
+            types = [token if len(token) <= LONGEST_WORD else _NO_WORD for token in types]
+        is_simple = map(str.isalpha, types)
+        if not is_normalized("NFC", " ".join(types)):
+            is_simple = map(and_, is_simple, map(partial(is_normalized, "NFC"), types))
         odd = np.flatnonzero(~np.fromiter(is_simple, bool, len(types)))
         words, sizes, is_cut = list(types), np.ones(len(types), int), np.zeros(len(types), bool)
         for at, own in zip(odd.tolist(), self._words([types[at] for at in odd.tolist()])):
             if own != [types[at]]:
                 words[at], sizes[at], is_cut[at] = own[0], len(own), True
                 words += own[1:]
-        later = np.arange(len(types), len(words))
-        by_type = np.insert(later, offsets_of(sizes - 1)[:-1], np.arange(len(types)))
-        ids, starts = Sequences(by_type, offsets_of(sizes)).take(batch.type_ids)
+        by_type, type_starts = np.full(len(words), -1), offsets_of(sizes)
+        by_type[type_starts[:-1]] = np.arange(len(types))
+        by_type[by_type < 0] = np.arange(len(types), len(words))
+        ids, starts = Sequences(by_type, type_starts).take(batch.type_ids)
         opens = np.ones(len(ids), bool)
         opens[starts[:-1]] = batch.openers
         return Pieces(words, ids, opens, starts, is_cut[batch.type_ids])

@@ -15,11 +15,11 @@ from histnorm.normalisers.levenshtein.built_in.options import OptionFinder, Role
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter, Pieces
 from histnorm.normalisers.levenshtein.built_in.ranker import ShippedRanker
 from histnorm.normalisers.sources.readings import Cased, letter_shapes, restore_case
-from histnorm.strings.ranking import candidate, shares
+from histnorm.strings.ranking import shares
 from histnorm.strings.reranker import Features
 from histnorm.strings.symbols import Sequences
 from histnorm.support.arrays import Flags, Floats, Ints, offsets_of
-from histnorm.text.batch import Batch, Candidate, Reading
+from histnorm.text.batch import Batch, Candidate, Reading, candidate
 from histnorm.text.folding import list_key, plain
 
 # Forms that are less likely than this are not listed, and a word with less doubt is certain.
@@ -143,5 +143,5 @@ def _cased(word: str, unchanged: str, reading: Reading) -> Reading:
         return reading
     own = {unchanged: Cased(plain(word))} if unchanged == list_key(word) else {}
     apostrophe = "’" if "’" in word else "'"
-    spelt = [Candidate(own.get(form) or form.replace("'", apostrophe), p) for form, p in reading]
+    spelt = [candidate((own.get(form) or form.replace("'", apostrophe), p)) for form, p in reading]
     return restore_case(word, word, spelt)
