@@ -8,11 +8,11 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from tests.benchmarks.harness import HISTNORM, table, timed
 
-WORDS, PAGES = 25_000_000, 10_000
+WORDS = 25_000_000
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
@@ -20,58 +20,47 @@ def run(bench):
     scratch, novels = bench.scratch, bench.data / "raw/sv-1840-1905.txt"
     text = novels.read_text("utf-8")
     words = len(text.split())
-    model, tagger = scratch / "model", scratch / "tagger"
-    timed(*HISTNORM, "train", bench.data / "pairs/sv-1900/tune.tsv", "-o", model, "--lang", "sv")
-    timed(*HISTNORM, "train-tagger", bench.data / "tagged/sv-modern/train.tsv", "-o", tagger)
-    commands = {
-        "lev": (*HISTNORM, "normalise", "--lang", "sv"),
-        "lev, period given": (*HISTNORM, "normalise", "--lang", "sv", "--period", "1850"),
-        "lev, language detected": (*HISTNORM, "normalise"),
-        "lev and hmm": (*HISTNORM, "tag", "--tagger", tagger, "--lang", "sv"),
-        "trained": (*HISTNORM, "normalise", "--model", model),
-    }
-    for command in commands.values():  # compile, and prepare the word lists
-        timed(*command, bench.data / "pairs/sv/dev.tsv")
+    lev = *HISTNORM, "normalise", "--lang", "sv"
+    timed(*lev, novels)  # compiles, and prepares the word lists
 
     def one_large_file(cluster):
         large, first, other = scratch / "large.txt", scratch / "first", scratch / "other"
-        for times in 3, -(-WORDS // words):
-            large.write_text(text * times, "utf-8")
-            alone = timed(*commands["lev"], large, "-o", first)
-            size = round(times * words / 1e6)
-            yield size, "one job", alone.cpu, alone.wall, 1.0, round(alone.megabytes)
-            for name, how in ("--jobs 2", ("-j", 2)), ("Dask, 2 workers", ("--scheduler", cluster)):
-                shared = timed(*commands["lev"], large, "-o", other, *how)
-                assert filecmp.cmp(first, other, shallow=False)
-                gain = alone.wall / shared.wall
-                yield size, name, shared.cpu, shared.wall, gain, round(shared.megabytes)
+        times = -(-WORDS // words)
+        large.write_text(text * times, "utf-8")
+        alone, size = timed(*lev, large, "-o", first), round(times * words / 1e6)
+        yield size, "one job", alone.cpu, alone.wall, 1.0, round(alone.megabytes)
+        for name, how in ("--jobs 2", ("-j", 2)), ("Dask, 2 workers", ("--scheduler", cluster)):
+            shared = timed(*lev, large, "-o", other, *how)
+            assert filecmp.cmp(first, other, shallow=False)
+            gain = alone.wall / shared.wall
+            yield size, name, shared.cpu, shared.wall, gain, round(shared.megabytes)
 
     header = "Million words", "Run", "CPU s", "Wall s", "Speed-up", "MB, largest process"
     with dask_cluster(scratch) as address:
         title = "The novels over and over, with lev (of Dask, CPU and MB are only the client's)"
         table(title, header, one_large_file(address))
 
-    def many_files():
-        pages, out = scratch / "pages", scratch / "out"
-        write_pages(text, pages)
-        for name, command in commands.items():
-            one, many = (
-                timed(*command, novels, "-o", scratch / "one"),
-                timed(*command, pages, "-o", out),
-            )
+    def many_files(count):
+        pages, out = scratch / f"{count} pages", scratch / "out"
+        write_pages(text, pages, count)
+        for name, command in {
+            "`--lang sv --period 1850`": (*lev, "--period", "1850"),
+            "`--lang sv`": lev,
+            "none": (*HISTNORM, "normalise"),
+        }.items():
+            one = timed(*command, novels, "-o", scratch / "one")
+            many = timed(*command, pages, "-o", out)
             resumed = timed(*command, pages, "-o", out, "--resume")
             shutil.rmtree(out)
-            ratios = many.cpu / one.cpu, many.wall / one.wall
-            yield name, one.cpu, many.cpu, *ratios, resumed.cpu, 1e6 * one.cpu / words
+            yield count, name, one.cpu, many.cpu, many.cpu / one.cpu, resumed.cpu
 
-    header = "Models", "One file, CPU s", "Pages, CPU s", "Ratio", "Wall ratio", "Resume, CPU s"
-    title = f"The novels as one file, and as {PAGES:,} pages of {words // PAGES} words"
-    table(title, (*header, "CPU s a million words"), many_files())
+    header = "Files", "Options", "One file, CPU s", "The files, CPU s", "Ratio", "Resume, CPU s"
+    table("The novels as small files", header, chain(*map(many_files, (3000, 10_000))))
 
 
-def write_pages(text, folder):
+def write_pages(text, folder, count):
     spaces = [found.end() for found in re.finditer(r"\s+", text)]
-    cuts = [0, *(spaces[len(spaces) * page // PAGES] for page in range(1, PAGES)), len(text)]
+    cuts = [0, *(spaces[len(spaces) * page // count] for page in range(1, count)), len(text)]
     for page, (start, end) in enumerate(pairwise(cuts)):
         path = folder / f"{page // 100:03}" / f"{page:05}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import subprocess
 
 import histnorm
 from histnorm.normalisers.variety import Variety
+from histnorm.text.batch import Batch
 from tests.benchmarks.harness import HISTNORM, cpu_seconds, table, timed
 
 SENTENCE = "Hvad skrifver qvinnan i sitt bref till grefven?"
@@ -35,7 +36,8 @@ def backends(bench, novels, words):
                 ["--model", model],
             )
         normaliser.normalise(SENTENCE)
-        _, calls = cpu_seconds(list, map(normaliser.normalise, [SENTENCE] * 10_000))
+        timed(*HISTNORM, "normalise", *options, novels)  # compiles
+        _, calls = cpu_seconds(list, map(normaliser.normalise, [SENTENCE] * 1000))
         _, distinct = cpu_seconds(normaliser.read, words, variety)
         one, whole = (timed(*HISTNORM, "normalise", *options, path) for path in (page, novels))
         unguarded = *HISTNORM, "normalise", *options, "--period", "trained", novels
@@ -44,7 +46,7 @@ def backends(bench, novels, words):
         yield (
             name,
             round(len(words) / distinct),
-            calls / 10,
+            calls,
             one.cpu,
             whole.cpu,
             round(whole.megabytes),
@@ -64,9 +66,20 @@ def start_up(bench, novels):
     tenfold.write_bytes(novels.read_bytes() * 10)
     whole = timed(*HISTNORM, "normalise", tenfold)
     yield "the novels ten times over", whole.cpu, round(whole.megabytes)
-    for name in "tsv", "jsonl", "conllu", "html":
-        whole = timed(*HISTNORM, "normalise", novels, "--to", name)
-        yield f"the novels `--to {name}`", whole.cpu, round(whole.megabytes)
+
+
+def running_texts(bench, novels):
+    """The default beside SymSpell, on the novels and on the originals of the training books."""
+    texts = {"sv": novels} | {lang: bench.scratch / f"{lang}.txt" for lang in ("en", "de")}
+    for lang, text in texts.items():
+        if text != novels:
+            books = map(histnorm.read_pairs, sorted(bench.data.glob(f"books/{lang}/train/*.tsv")))
+            batches = (Batch(book.originals, book.breaks) for book in books)
+            lines = (" ".join(each.words[line]) for each in batches for line in each.sentences())
+            text.write_text("\n".join(lines), encoding="utf-8")
+        own = min(timed(*HISTNORM, "normalise", text).cpu for _ in range(2))
+        peer = timed(*bench.yardsticks, "symspell", lang, text).cpu
+        yield lang, len(text.read_bytes().split()), own, peer, peer / own
 
 
 def run(bench):
@@ -87,4 +100,6 @@ def run(bench):
             *backends(bench, novels, words),
         ],
     )
+    header = ["language", "words", "CPU s", "`symspell`, CPU s", "ratio"]
+    table("The default on running text", header, running_texts(bench, novels))
     table("Untrained `lev`", ["", "CPU s", "MB"], start_up(bench, novels))

@@ -1,7 +1,10 @@
 """`ensemble` on the test splits of the nine sets. Run it for a release, and never to tune."""
 
+from unittest.mock import patch
+
 import histnorm
 from histnorm.evaluation.benchmark_form import benchmark_form
+from histnorm.normalisers.ensemble import hands
 from tests.benchmarks.bench_normalising import SETS, row, scores
 from tests.benchmarks.harness import table
 
@@ -15,5 +18,9 @@ def accuracy(bench, name):
 
 
 def run(bench):
-    figures = [accuracy(bench, name) for name in NINE]
-    table("Word accuracy on the test splits", ["", *NINE, "mean"], [row("`ensemble`", figures)])
+    def rows():
+        yield row("`ensemble`", [accuracy(bench, name) for name in NINE])
+        with patch.object(hands, "_HANDS", 1):
+            yield row("without recognising conventions", [accuracy(bench, name) for name in NINE])
+
+    table("Word accuracy on the test splits", ["", *NINE, "mean"], rows())
