@@ -17,8 +17,9 @@ from histnorm.support.arrays import Flags, Floats, Ints
 
 MOST_EDITS, NO_EDIT = 3, -1
 
-# A wider search than a trained model's, since the ranking may overrule the costs.
-_LIMITS = Limits(width=6, margin=6.0, states=1000, edit_cost=13.0, heuristic_weight=1.0)
+WIDE = Limits(width=6, margin=6.0, states=2500, heuristic_weight=1.0)
+"""A wider search than a trained model's, since the ranking may overrule the costs."""
+
 # The edit cost of a listed form that the search has not found.
 _UNEXPLAINED = 12.0
 # A word stays if it costs no more than this in the user's lexicon, as all do in a short list. The
@@ -54,9 +55,11 @@ class Forms(NamedTuple):
 
 
 class FormFinder:
-    def __init__(self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon]) -> None:
+    def __init__(
+        self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon], limits: Limits
+    ) -> None:
         self._written, self._lexicons = period.words, lexicons
-        self._speller = Speller(period.profile, lexicons, _LIMITS)
+        self._speller = Speller(period.profile, lexicons, limits)
         fixed = facts.archaic_words, facts.elisions, facts.enclitics
         self._unsearched = {*period.profile.keep, *" ".join(fixed).split()}
 

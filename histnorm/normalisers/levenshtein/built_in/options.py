@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from histnorm.languages.facts import LanguageFacts
-from histnorm.normalisers.levenshtein.built_in.forms import MOST_EDITS, FormFinder, Forms
+from histnorm.normalisers.levenshtein.built_in.forms import MOST_EDITS, WIDE, FormFinder, Forms
 from histnorm.normalisers.levenshtein.built_in.homographs import NO_MEMBER, HomographSets
 from histnorm.normalisers.levenshtein.profiles import Period
+from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.strings.lexicon import Lexicon, Listing
 from histnorm.strings.ranking import least
 from histnorm.strings.symbols import Sequences
@@ -95,9 +96,15 @@ class WordOptions(NamedTuple):
 class OptionFinder:
     """Gives composed words their options, and works them out once for each."""
 
-    def __init__(self, period: Period, facts: LanguageFacts, lexicons: Sequence[Lexicon]) -> None:
+    def __init__(
+        self,
+        period: Period,
+        facts: LanguageFacts,
+        lexicons: Sequence[Lexicon],
+        limits: Limits = WIDE,
+    ) -> None:
         self.period, self._facts, self._lexicons = period, facts, lexicons
-        self._forms = FormFinder(period, facts, lexicons)
+        self._forms = FormFinder(period, facts, lexicons, limits)
         self._homographs = HomographSets(facts.homographs)
         by_key = Memo(self._find)
         self._memo = Memo(lambda words: by_key(list(map(_caseless, words))))

@@ -14,6 +14,7 @@ from histnorm.normalisers.levenshtein.built_in.options import OptionFinder
 from histnorm.normalisers.levenshtein.built_in.pieces import Cutter
 from histnorm.normalisers.levenshtein.built_in.ranking import Ranking
 from histnorm.normalisers.levenshtein.profiles import Period
+from histnorm.normalisers.levenshtein.search import Limits
 from histnorm.normalisers.variety import AS_TRAINED
 from histnorm.strings.lexicon import Lexicon
 from histnorm.strings.segmentation import segment, stretches
@@ -42,6 +43,8 @@ _EDGE_SHARE, _EDGE_SWITCH = 0.25, 9.0
 # Not all words are sought in every period. A text of n times `_ALL_SOUGHT` words has those sought
 # that occur n / `_FREQUENT` times, and one in n of the others, but at least one in `_SPARSEST`.
 _ALL_SOUGHT, _FREQUENT, _SPARSEST = 3000, 3, 32
+# The search with which the other periods are compared. Only likely, listed forms give a gain.
+_NARROW = Limits(states=400, edit_cost=10.0, heuristic_weight=1.5, compounds=False, unlisted=False)
 # Originals from which the profile to train on is chosen. More is slower.
 _TRAINING_SAMPLE = 1000
 
@@ -177,7 +180,17 @@ class Periods:
         return gains
 
     def _gains_in_all(self, words: list[str]) -> list[bytes]:
-        return packed_rows(np.column_stack([self._gains[name](words) for name in self.names]))
+        return packed_rows(np.column_stack([finder.gains(words) for finder in self._judges]))
+
+    @cached_property
+    def _judges(self) -> list[OptionFinder]:
+        """A wide search in a light period is quick, and is kept for the ranking."""
+        return [
+            self.ranking(name).finder
+            if penalty <= _LIGHT
+            else OptionFinder(self.period(name), facts_of(self._code), self.lexicons, _NARROW)
+            for name, penalty in zip(self.names, self._token_penalties)
+        ]
 
     @cached_property
     def _token_penalties(self) -> Floats:
