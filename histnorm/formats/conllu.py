@@ -31,7 +31,7 @@ ANNOTATIONS = {
 }
 """Each annotation's column, or else its key in MISC. `Options.column` may turn UPOS into XPOS."""
 
-# A word takes about so many times as many characters as in running text.
+# A word takes about this many times the characters that it takes in running text.
 _BULK = 8
 
 _DECLARATION = re.compile(r"^#\s*global\.columns\s*=([^\r\n]*)", re.MULTILINE)

@@ -17,7 +17,7 @@ LARGEST = 1e12
 """No saved weight, cost or count is this large, so sums and products of a few cannot overflow."""
 
 
-def numbering(first: int = 0) -> dict[Any, int]:
+def numbering(first: int = 0) -> defaultdict[Any, int]:
     """A table that gives each new key the next number. `map(table.__getitem__, keys)` is quick."""
     return defaultdict(count(first).__next__)
 
@@ -25,7 +25,9 @@ def numbering(first: int = 0) -> dict[Any, int]:
 def numbered(items: Collection[Item]) -> tuple[dict[Item, int], Ints]:
     """The distinct items with their numbers, in order of appearance, and each item's number."""
     numbers = numbering()
-    return numbers, np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
+    ids = np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
+    numbers.default_factory = None
+    return numbers, ids
 
 
 def code_points(text: str) -> Ints:

@@ -62,7 +62,7 @@ class Batch:
     protected: Flags | None = None
     """The tokens that get today's letter shapes only: marked names, and what may be half a word."""
     is_word_list: bool = False
-    """The words are no text, and are annotated only to fill the models' caches."""
+    """Whether the words are not running text, but are annotated only to fill the caches."""
     lang: str | None = None
     """Set by a pipeline: the document's language."""
     other_languages: dict[int, str | None] = field(default_factory=dict)

@@ -181,7 +181,7 @@ def _expand(
             estimate = lattice.estimates[here.position, arc]
             if here.edit_cost + estimate > limits.edit_cost or agenda.sizes[0] >= limits.states:
                 break
-            if here.place >= 0 and least + estimate > bound:  # and so are the arcs after it
+            if here.place >= 0 and least + estimate > bound:  # the later arcs cost even more
                 break
             if base + estimate > state.priority + _EAGERNESS:
                 state.arc, state.priority = arc, base + estimate

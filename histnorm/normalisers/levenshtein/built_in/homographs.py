@@ -85,10 +85,9 @@ class ContextModel(NamedTuple):
 
     def scores(self, names: Ints, features: Ints) -> Floats:
         """The log-likelihood of each row of features, given the member with that name's hash."""
-        keys, places = np.unique(keys_of(names[:, None], features).ravel(), return_inverse=True)
+        keys = keys_of(names[:, None], features)
         at = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
-        weights = self.weights[at] * (self.keys[at] == keys)
-        scores: Floats = weights[places].reshape(features.shape).sum(1)
+        scores: Floats = (self.weights[at] * (self.keys[at] == keys)).sum(1)
         return scores
 
 

@@ -43,7 +43,7 @@ _EDGE_SHARE, _EDGE_SWITCH = 0.25, 9.0
 # Not all words are sought in every period. A text of n times `_ALL_SOUGHT` words has those sought
 # that occur n / `_FREQUENT` times, and one in n of the others, but at least one in `_SPARSEST`.
 _ALL_SOUGHT, _FREQUENT, _SPARSEST = 3000, 3, 32
-# The search with which the other periods are compared. Only likely, listed forms give a gain.
+# A heavier period is judged by this quicker search. Only likely, listed forms give a gain.
 _NARROW = Limits(states=400, edit_cost=10.0, heuristic_weight=1.5, compounds=False, unlisted=False)
 # Originals from which the profile to train on is chosen. More is slower.
 _TRAINING_SAMPLE = 1000

@@ -48,9 +48,10 @@ class Cutter:
 
     def pieces(self, batch: Batch) -> Pieces:
         """The periods and the ranking mostly ask for the same batch, so the last one is kept."""
-        if not (self._last and self._last[0] is batch.type_ids):
-            self._last = batch.type_ids, self._pieces(batch)
-        return self._last[1]
+        last = self._last
+        if not (last and last[0] is batch.type_ids):
+            last = self._last = batch.type_ids, self._pieces(batch)
+        return last[1]
 
     def _pieces(self, batch: Batch) -> Pieces:
         types = batch.types
