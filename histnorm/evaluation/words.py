@@ -38,7 +38,7 @@ def evaluate(
     seen = checks.optional(checks.strings)("seen", seen)
     if len(rows) != len(predicted):
         raise HistnormError(f"{len(rows)} gold pairs, but {len(predicted)} predicted forms")
-    pairs, known = Pairs.of(rows), set(seen or ())
+    pairs, known = Pairs([old for old, _ in rows], [new for _, new in rows]), set(seen or ())
     is_seen = np.fromiter(map(known.__contains__, pairs.originals), bool, len(pairs))
     return word_scores(pairs, predicted, None if seen is None else is_seen)
 
